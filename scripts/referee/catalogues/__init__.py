@@ -1,0 +1,1 @@
+"""Crossref, arXiv and OpenAlex: the only code that uses the network."""

@@ -1,0 +1,70 @@
+"""The command line. Exit 0: fine. 1: findings, or not ready. 2: could not do the job."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from referee import __version__
+from referee.errors import RefereeError
+from referee.reports.text import printable
+
+FAILED = 2
+INTERRUPTED = 130
+
+
+class LazyCommands(click.Group):
+    """Imports only the command that runs, since imports are most of a short command's time."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = (Path(__file__).parent / "commands").glob("[a-z]*.py")
+        return sorted(module.stem.replace("_", "-") for module in modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = import_module(f"referee.cli.commands.{cmd_name.replace('-', '_')}")
+        command: click.Command = module.command
+        return command
+
+
+@click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="referee")
+def referee() -> None:
+    """Argue against a research paper before a reviewer does.
+
+    PAPER is a folder, a file or a suite workdir. Start with `referee check PAPER`, which needs
+    no model, or `referee review PAPER`.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run a command. Every expected failure ends here, as one line."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = referee.main(arguments, prog_name="referee", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        status = FAILED
+    except click.ClickException as error:
+        status = _fail(error.format_message())
+    except RefereeError as error:
+        status = _fail(str(error))
+    except OSError as error:
+        cause = error.strerror or str(error)
+        status = _fail(f"{os.fsdecode(error.filename)}: {cause}" if error.filename else cause)
+    except click.Abort:
+        status = INTERRUPTED
+    sys.exit(status or 0)
+
+
+def _fail(message: str) -> int:
+    click.echo(f"referee: {' '.join(printable(message).split())}", err=True)
+    return FAILED

@@ -1,0 +1,2 @@
+class RefereeError(Exception):
+    """The job could not be done. The message is one line that names the cause."""

@@ -1,0 +1,1 @@
+"""Answers tasks through Claude Code, Codex or any command."""

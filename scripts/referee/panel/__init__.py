@@ -1,0 +1,1 @@
+"""The review as a pure state machine: no files, clocks or processes."""

@@ -1,0 +1,1 @@
+"""Manuscript in, findings out, with no model and no network."""
