@@ -2,12 +2,10 @@
 """Runs Referee from this folder, first installing its dependencies in the user's cache if needed.
 
 Every command passes through here, so the warm path imports nothing that Python has not already
-loaded (pathlib alone costs more than the rest of it). Python 3.7 must be able to read this file.
+loaded (pathlib alone costs more than the rest of it). Python 3.6 must be able to load this file.
 """
 
 # ruff: noqa: PTH103, PTH104, PTH110, PTH111, PTH112, PTH118, PTH120, PTH123, PTH208
-from __future__ import annotations
-
 import os
 import sys
 import zlib
@@ -59,7 +57,7 @@ def read(name: str) -> str:
         return file.read()
 
 
-def requirements(with_mcp: bool) -> list[str]:
+def requirements(with_mcp: bool) -> "list[str]":
     """The lists in pyproject.toml, read without tomllib, which is slow to import."""
     project = read("pyproject.toml")
     keys = ("dependencies", "mcp") if with_mcp else ("dependencies",)
@@ -67,7 +65,7 @@ def requirements(with_mcp: bool) -> list[str]:
     return [requirement for listed in lists for requirement in listed.split('"')[1::2]]
 
 
-def is_installed(wanted: list[str]) -> bool:
+def is_installed(wanted: "list[str]") -> bool:
     """Whether this interpreter meets requirements of the form `name>=1.2` or `name>=1.2,<2`."""
     versions: dict[str, str] = {}
     for folder in filter(os.path.isdir, sys.path):
@@ -84,7 +82,7 @@ def is_installed(wanted: list[str]) -> bool:
     return True
 
 
-def release(version: str) -> list[int]:
+def release(version: str) -> "list[int]":
     return [int(part) for part in version.split(".") if part.isdigit()]
 
 
@@ -100,7 +98,7 @@ def python_of(environment: str) -> str:
     return os.path.join(environment, "Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def hand_over(python: str, arguments: list[str]) -> None:
+def hand_over(python: str, arguments: "list[str]") -> None:
     # Isolated, so that PYTHONPATH cannot put other versions ahead of the pinned ones.
     command = [python, "-I", LAUNCHER, *arguments]
     if os.name == "nt":  # where exec does not wait
@@ -140,7 +138,7 @@ def keep_bytecode_in(environment: str) -> None:
                     Loader(name, os.path.join(folder, name)).get_code(name)
 
 
-def set_up(environment: str, wanted: list[str]) -> None:
+def set_up(environment: str, wanted: "list[str]") -> None:
     """Build aside and rename, so that a rival or a kill never leaves half an environment."""
     import shlex
     import shutil
@@ -183,7 +181,7 @@ def set_up(environment: str, wanted: list[str]) -> None:
         pass  # a rival has just finished, and tidies up in its turn
 
 
-def install(folder: str, wanted: list[str]) -> None:
+def install(folder: str, wanted: "list[str]") -> None:
     import shutil
     import subprocess
 
