@@ -26,9 +26,28 @@ from referee.rules.subject import Subject
 EVERY_FORMAT = frozenset(Format)
 LATEX = frozenset({Format.LATEX})
 MARKUP = frozenset({Format.LATEX, Format.MARKDOWN})
+_FORMAT_NAMES = {
+    Format.LATEX: "LaTeX",
+    Format.MARKDOWN: "Markdown",
+    Format.WORD: "Word",
+    Format.PDF: "PDF",
+    Format.TEXT: "plain text",
+}
 
 # Importing one of these registers its rules.
-_MODULES = ("numbers",)
+_MODULES = (
+    "reading",
+    "crossrefs",
+    "floats",
+    "drafts",
+    "entries",
+    "numbers",
+    "notation",
+    "prose",
+    "abbreviations",
+    "integrity",
+    "submission",
+)
 
 # A passage of the reading text, a range of a file, or a file as a whole, by its name.
 Where = Span | SourceSpan | str
@@ -119,12 +138,16 @@ def rule(
 
 
 def load_rules(*, suite: bool) -> dict[str, Rule]:
-    """The rules by ID, group by group; the suite's only if they are asked for."""
+    """The rules by ID, by group and then by name; the suite's only if they are asked for."""
     for module in (*_MODULES, "suite") if suite else _MODULES:
         import_module(f"referee.rules.{module}")
     return {
         rule.id: rule
         for group in Group
-        for rule in _RULES.values()
+        for _, rule in sorted(_RULES.items())
         if rule.group == group and (suite or group != Group.SUITE)
     }
+
+
+def format_names(formats: frozenset[Format], conjunction: str) -> str:
+    return f" {conjunction} ".join(name for one, name in _FORMAT_NAMES.items() if one in formats)

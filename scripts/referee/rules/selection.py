@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from referee.errors import RefereeError
 from referee.rules.registry import Group, Rule, load_rules
-from referee.rules.settings import SETTINGS_FILE, Settings
+from referee.rules.settings import SETTINGS_FILE, Settings, canonical
 
 
 class Selection(Struct, frozen=True):
@@ -15,10 +15,6 @@ class Selection(Struct, frozen=True):
     select: tuple[str, ...] = ()  # in place of the defaults
     extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
-
-
-def canonical(name: str) -> str:
-    return name.strip().lower().replace("-", "_")
 
 
 def named_rules(name: str, rules: dict[str, Rule]) -> set[str] | None:

@@ -1,8 +1,9 @@
 """What a rule looks at: the paper, its settings, and views that are worked out once."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 from referee.findings import Replacement
 from referee.manuscript.files import Files, Format
@@ -13,6 +14,8 @@ from referee.rules.settings import Settings
 # Neither a letter, a digit nor a space, so no word or phrase can match across it.
 MASK = "\x1a"
 _CONTEXTS = (12, 40, 160, 640)
+
+T = TypeVar("T")
 
 
 def mask(text: str, spans: Iterable[Span]) -> str:
@@ -51,6 +54,7 @@ class Subject:
         self.files = files
         self.settings = settings
         self.pages = pages  # of the compiled paper, if it was compiled
+        self.views: dict[object, Any] = {}
 
     @cached_property
     def body(self) -> str:
@@ -70,6 +74,11 @@ class Subject:
         # The one letter whose lower case is longer than itself.
         return self.prose.replace("İ", "i").lower()
 
+    @cached_property
+    def flat_prose(self) -> str:
+        """The lower-case prose with spaces for line breaks, so that phrases match literally."""
+        return self.lower_prose.replace("\n", " ")
+
     def regions(self, *kinds: BlockKind) -> Regions:
         return Regions(self.manuscript.blocks_of(*kinds))
 
@@ -88,3 +97,16 @@ class Subject:
                 new = text[start : span.start] + new + text[span.end : end]
                 return [Replacement(old, new, span.file)]
         return []
+
+
+def view(compute: Callable[[Subject], T]) -> Callable[[Subject], T]:
+    """Makes a function of the subject run once, however many rules call it."""
+
+    @wraps(compute)
+    def cached(subject: Subject) -> T:
+        if compute not in subject.views:
+            subject.views[compute] = compute(subject)
+        result: T = subject.views[compute]
+        return result
+
+    return cached
