@@ -1,0 +1,199 @@
+"""Answers where a quote is, and if it is nowhere, which passage comes nearest."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+
+from referee.manuscript.model import Manuscript, Span
+from referee.manuscript.quotes.passages import Hit, Passages, Phrase, phrase
+from referee.manuscript.quotes.readings import fragments, readings, without_citations
+from referee.manuscript.quotes.spelling import UNSPACED
+from referee.manuscript.quotes.structure import flatten
+from referee.manuscript.quotes.views import View, Views
+
+MAX_QUOTE_CHARACTERS = 20_000
+
+# Lengths count letters and digits.
+_SHORTEST_QUOTE = 12
+_TELLING_FRAGMENT = 20  # anything shorter could be anywhere, so it must be near its neighbour
+_NEAR = 500
+_ANCHOR_LENGTHS = (14, 6, 3)
+_ANCHORS = 4
+_PLACES_PER_ANCHOR = 20
+_LEAST_LIKENESS = 50
+
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_OPERATOR = re.compile(r"[=<>+^_/|()∈∑∫·×]")
+_NEGATION = re.compile(
+    r"\b(?:not|no|non|nor|never|neither|none|nothing|cannot|without|unable|hardly|scarcely|rarely"
+    r"|seldom|barely|fail(?:s|ed)?)\b|n['’]t\b|[不未没无非¬≠∉]|\\(?:neg|lnot|neq?|notin)\b",
+    re.IGNORECASE,
+)
+_HIDDEN_WORDS = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_CLAUSE_END = re.compile(r"[.;:!?,)]\s|[。；，]")
+_NEGATION_REACH = 4  # words
+_CITATION_WORDS = re.compile(r"\d++|[^\W\d_]{2,}")
+_CITATION_FILLERS = frozenset({"et", "al", "and", "see", "also", "cf"})
+
+
+class Match(Struct, frozen=True):
+    """Where a quote is in the reading text, and in how many places it could have been."""
+
+    start: int
+    end: int
+    occurrences: int
+
+
+def too_short(quote: str) -> bool:
+    """Whether a quote says too little to identify a place."""
+    text = phrase(" ".join(fragments(quote[:MAX_QUOTE_CHARACTERS])))
+    weight = len(_UNSPACED.findall(text.key)) + len(_OPERATOR.findall(text.spelled))
+    lone_word = not weight and len(text.spelled.split()) < 2
+    return lone_word or len(text.key) + weight < _SHORTEST_QUOTE
+
+
+class QuoteIndex:
+    def __init__(self, manuscript: Manuscript) -> None:
+        self._manuscript = manuscript
+        self._views = Views(manuscript)
+
+    def find(self, quote: str, section: str = "") -> Match | None:
+        """A repeated quote is placed by `section`: a title, a number, or "Lemma 4"."""
+        if len(quote) > MAX_QUOTE_CHARACTERS:
+            return None
+        spans = next(filter(None, self._attempts(quote)), None)
+        if not spans:
+            return None
+        best = spans[0]
+        if section and len(spans) > 1:
+            hint = _words(section)
+            best = max(spans, key=lambda span: self._fit(hint, span.start))
+        return Match(best.start, best.end, len(spans))
+
+    def nearest(self, quote: str) -> Span | None:
+        """A suggestion only: a passage may be near and say the opposite."""
+        from rapidfuzz.distance import Indel
+
+        passages = self._views.whole.passages
+        key = phrase(quote[:MAX_QUOTE_CHARACTERS]).key
+        for length in _ANCHOR_LENGTHS:
+            likeness = {
+                start: Indel.normalized_similarity(key, passages.key[start : start + len(key)])
+                for start in _alignments(key, passages.key, length)
+            }
+            start = max(likeness, key=likeness.__getitem__, default=-1)
+            if likeness.get(start, 0) * 100 >= _LEAST_LIKENESS:
+                return passages.words_around(start, min(start + len(key), len(passages.key)))
+        return None
+
+    def _attempts(self, quote: str) -> Iterator[list[Span]]:
+        for reading in readings(quote):
+            for view in self._views.suiting(reading):
+                yield _spans(view, reading)
+            if self._views.uncited:
+                marked, cited = without_citations(reading)
+                spans = _spans(self._views.uncited, marked)
+                yield [span for span in spans if self._cites(span, cited)]
+
+    def _cites(self, span: Span, cited: str) -> bool:
+        """Whether the names, years and keys in a quote's citations are the passage's own."""
+        manuscript = self._manuscript
+        start, end = span.start - _NEAR // 2, span.end + _NEAR // 2
+        known = [manuscript.text[span.start : span.end]]
+        for citation in manuscript.citations if cited.strip() else ():
+            between = (
+                manuscript.text[citation.end : span.start]
+                + manuscript.text[span.end : citation.start]
+                if start <= citation.start < end
+                else "]["
+            )
+            if "[" in between and "]" in between:
+                continue
+            entry = manuscript.bibliography.entries.get(citation.key)
+            fields = entry.fields if entry else {}
+            known += [citation.key]
+            known += [fields.get(name, "") for name in ("author", "editor", "year", "date", "text")]
+        words = set(_CITATION_WORDS.findall(_letters(" ".join(known))))
+        return set(_CITATION_WORDS.findall(_letters(cited))) - _CITATION_FILLERS <= words
+
+    def _fit(self, hint: str, offset: int) -> int:
+        """How much of a hint the names of a place account for."""
+        manuscript = self._manuscript
+        names = [manuscript.place(offset)]
+        names += [PurePosixPath(manuscript.source_map.source_of(offset).file).stem]
+        for section in manuscript.sections:
+            if section.start > offset:
+                break
+            if offset < section.end:
+                names += [section.title, section.number]
+        # The 4 of "Lemma 4" is not a section's number.
+        sectional = re.sub(r" (?!sec|subsec|chap|app|part)[a-z]+ \d\S*", "", hint) + " "
+        place, *others = map(_words, names)
+        fits = [name for name in set(others) if name.strip() and name in sectional]
+        partly = any(hint.strip() and hint in name for name in others)
+        return (
+            4 * len(place) * (bool(place.strip()) and place in hint)
+            + 2 * sum(map(len, fits))
+            + partly
+        )
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[^\w\s,;:/\[\]()-]", "", flatten(phrase(text).spelled)).lower()
+
+
+def _words(text: str) -> str:
+    """Lower-case words and numbers, each with a space on both sides."""
+    return " ".join(["", *re.findall(r"[^\W_]+(?:\.\d+)*", text.lower()), ""])
+
+
+def _spans(view: View, quote: str) -> list[Span]:
+    hits = list(view.passages.find(phrase(quote)))
+    if not hits and len(parts := fragments(quote)) > 1:
+        hits = _shortened(view.passages, [part for part in map(phrase, parts) if part.key])
+    return [span for hit in hits if (span := view.reading_span(hit))]
+
+
+def _shortened(passages: Passages, parts: list[Phrase]) -> list[Hit]:
+    """The tightest passages that hold the parts in order, with no negation cut out."""
+    if not parts:
+        return []
+    chains = list(passages.find(parts[0]))
+    for previous, part in pairwise(parts):
+        near = min(len(previous.key), len(part.key)) < _TELLING_FRAGMENT
+        ends = [chain.key_end for chain in chains]
+        extended: dict[int, Hit] = {}
+        for hit in passages.find(part, ends[0]) if ends else ():
+            extended.setdefault(bisect_right(ends, hit.key_start) - 1, hit)
+        chains = [
+            Hit(chains[at].start, hit.end, chains[at].key_start, hit.key_end)
+            for at, hit in extended.items()
+            if not (near and hit.key_start - ends[at] > _NEAR)
+            and not _hides_negation(passages.text[chains[at].end : hit.start])
+        ]
+    return chains
+
+
+def _hides_negation(hidden: str) -> bool:
+    """Whether what is left out is little but a negation, or ends by negating what follows."""
+    words = _HIDDEN_WORDS.findall(hidden[-_NEAR:])
+    if len(words) > _NEGATION_REACH:
+        words = _HIDDEN_WORDS.findall(_CLAUSE_END.split(hidden[-_NEAR:])[-1])[-_NEGATION_REACH:]
+    return bool(_NEGATION.search(" ".join(words)))
+
+
+def _alignments(key: str, text: str, length: int) -> Iterator[int]:
+    """Where the key would start if one of a few pieces of it were in place."""
+    last = len(key) - length
+    for offset in (
+        sorted({last * n // (_ANCHORS - 1) for n in range(_ANCHORS)}) if last >= 0 else ()
+    ):
+        anchor, at = key[offset : offset + length], -1
+        for _ in range(_PLACES_PER_ANCHOR):
+            if (at := text.find(anchor, at + 1)) < 0:
+                break
+            yield max(at - offset, 0)

@@ -1,0 +1,140 @@
+"""Finds a phrase in one text: by its letters and digits, which `str.find` can do, then exactly."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from referee.manuscript.model import Span
+from referee.manuscript.quotes.agreement import agrees
+from referee.manuscript.quotes.spelling import SPELLINGS, TOKEN, respell
+
+_WORDS = re.compile(r"([^\W_]+)")
+# Enough of a gap, or of the word beyond it, to judge the end of a quote.
+_CONTEXT = 200
+_CLEAR_START = re.compile(r"[^\W_]\s|[.,:;)]\s|\n\n")
+_CLEAR_END = re.compile(r"[.,;:]?(?:\n\n|\s[^\W_])")
+_ASCII_GAPS = bytes(code for code in range(128) if not chr(code).isalnum())
+
+
+class Phrase(NamedTuple):
+    spelled: str
+    key: str  # its letters and digits, in lower case
+    opening: str  # what precedes the first of them
+    closing: str
+
+
+class Hit(NamedTuple):
+    start: int
+    end: int
+    key_start: int
+    key_end: int
+
+
+@lru_cache(maxsize=64)
+def phrase(text: str) -> Phrase:
+    spelled = respell(text).strip()
+    if spelled.isascii():
+        letters = spelled.encode().translate(None, _ASCII_GAPS).decode()
+    else:
+        letters = "".join(_WORDS.findall(spelled))
+    if not letters:
+        return Phrase(spelled, "", "", "")
+    opening = spelled[: spelled.index(letters[0])]
+    return Phrase(spelled, _lower(letters), opening, spelled[spelled.rindex(letters[-1]) + 1 :])
+
+
+def _lower(letters: str) -> str:
+    return letters.lower().replace("ς", "σ")
+
+
+class Passages:
+    """A text that is respelled once, with the way back to its own offsets."""
+
+    def __init__(self, text: str, in_maths: Callable[[int], bool]) -> None:
+        self.text = text
+        self._in_maths = in_maths
+        # Even parts are unchanged text, and odd ones tokens.
+        parts = TOKEN.split(text)
+        self._text_starts = list(accumulate(map(len, parts), initial=0))
+        parts[1::2] = map(SPELLINGS.__getitem__, parts[1::2])
+        self._spelled_starts = list(accumulate(map(len, parts), initial=0))
+        self._spelled = "".join(parts)
+        # Even parts are gaps, and odd ones words.
+        parts = _WORDS.split(self._spelled)
+        self._part_starts = list(accumulate(map(len, parts), initial=0))
+        self._key_starts = list(accumulate(map(len, parts[1::2]), initial=0))
+        self.key = _lower("".join(parts[1::2]))
+
+    def find(self, wanted: Phrase, start: int = 0, end: int | None = None) -> Iterator[Hit]:
+        """Each occurrence within a range of the key."""
+        at = self.key.find(wanted.key, start, end) if wanted.key else -1
+        while at >= 0:
+            if hit := self._checked(wanted, at, at + len(wanted.key)):
+                yield hit
+            at = self.key.find(wanted.key, hit.key_end if hit else at + 1, end)
+
+    def words_around(self, key_start: int, key_end: int) -> Span:
+        """The whole words that cover a range of the key."""
+        first = bisect_right(self._key_starts, key_start) - 1
+        last = bisect_left(self._key_starts, key_end) - 1
+        start, end = self._part_starts[2 * first + 1], self._part_starts[2 * last + 2]
+        return Span(self._text_start(start), self._text_end(end))
+
+    def _checked(self, wanted: Phrase, key_start: int, key_end: int) -> Hit | None:
+        start, end = self._spelled_at(key_start), self._spelled_at(key_end - 1) + 1
+        spelled = self._spelled
+        lead = spelled[max(self._spelled_at(key_start - 1) + 1, start - _CONTEXT) : start]
+        tail = spelled[end : min(self._spelled_at(key_end), end + _CONTEXT)]
+        opened = start - len(wanted.opening)
+        closed = end + len(wanted.closing)
+        if not self._stands_alone(wanted.spelled, opened, closed):
+            before = spelled[start - len(lead) - 1 : start - len(lead)] if key_start else ""
+            after = _WORDS.match(spelled, end + len(tail), end + len(tail) + _CONTEXT)
+
+            def in_maths(position: int) -> bool:
+                return self._in_maths(self._text_start(self._spelled_at(key_start + position)))
+
+            passage = lead + spelled[start:end] + tail
+            if not agrees(wanted.spelled, passage, before, after[0] if after else "", in_maths):
+                return None
+            opened = start - _reach(wanted.opening[::-1], lead[::-1])
+            closed = end + _reach(wanted.closing, tail)
+        return Hit(self._text_start(opened), self._text_end(closed), key_start, key_end)
+
+    def _stands_alone(self, spelled: str, start: int, end: int) -> bool:
+        """The usual case, which needs no judging: a copy that runs from a space to a space."""
+        return (
+            start > 1
+            and bool(_CLEAR_START.match(self._spelled, start - 2))
+            and bool(_CLEAR_END.match(self._spelled, end))
+            and self._spelled[start:end].replace("\n", " ") == spelled.replace("\n", " ")
+        )
+
+    def _spelled_at(self, key_offset: int) -> int:
+        if key_offset < 0:
+            return -1
+        if key_offset >= len(self.key):
+            return len(self._spelled)
+        word = bisect_right(self._key_starts, key_offset) - 1
+        return self._part_starts[2 * word + 1] + key_offset - self._key_starts[word]
+
+    def _text_start(self, offset: int) -> int:
+        part = bisect_right(self._spelled_starts, offset) - 1
+        return self._text_starts[part] + (0 if part % 2 else offset - self._spelled_starts[part])
+
+    def _text_end(self, offset: int) -> int:
+        part = bisect_left(self._spelled_starts, offset) - 1
+        if part % 2:
+            return self._text_starts[part + 1]
+        return self._text_starts[part] + offset - self._spelled_starts[part]
+
+
+def _reach(ours: str, theirs: str) -> int:
+    """How much of the gap beyond its first or last letter a quote takes in."""
+    if theirs.startswith(ours):
+        return len(ours)
+
+    return len(theirs.split()[0]) if theirs[:1].strip() else 0

@@ -1,0 +1,175 @@
+"""The forms in which a paper may be quoted: as read or as written, whole or less its asides.
+
+Text is left out by blanking it, so that offsets hold. Each view is built when first needed.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate
+
+from referee.manuscript.files import Format
+from referee.manuscript.model import BlockKind, Manuscript, Span
+from referee.manuscript.quotes.passages import Hit, Passages
+from referee.manuscript.quotes.readings import without_markup
+from referee.manuscript.quotes.spelling import CITATION, CITE_COMMAND, NOTHING
+from referee.manuscript.sourcemap import SourceSpan
+
+_FLOATING = (BlockKind.FOOTNOTE, BlockKind.FIGURE, BlockKind.TABLE, BlockKind.ALGORITHM)
+_FOOTNOTE = r"\[Footnote: (?:[^\[\]]++|\[[^\[\]]*+\])*+\]"
+_EQUATION_NUMBER = r"\$\$\s*+(\([A-Z]?[\d.]{1,9}[a-z]?\))"
+_PAGE_MARKER = (
+    r"\n\n(\d{1,4})(?=\n\n)"
+    r"|\n([-=\[<!( ]*+(?i:page)(?: \d{1,4}(?: of \d{1,4})?| break)[-=\]>) ]*+)(?=\n)"
+)
+_BRACKETS = re.compile(r"\[[^\[\]]*+\]")
+_CITED_FIRST = re.compile(rf"{CITE_COMMAND}[\[\]{{]*+\Z")
+_ENDS_MARKUP = re.compile(r"(?:[}\]]|\\[A-Za-z]++)\W*+\Z")
+
+
+class View:
+    """The reading text, or a copy of it with blanks."""
+
+    def __init__(self, text: str, maths: list[Span]) -> None:
+        self._maths = maths
+        self._maths_starts = [span.start for span in maths]
+        self.passages = Passages(text, self._in_maths)
+
+    def reading_span(self, hit: Hit) -> Span | None:
+        return Span(hit.start, hit.end)
+
+    def _in_maths(self, offset: int) -> bool:
+        before = bisect_right(self._maths_starts, offset)
+        return before > 0 and offset < self._maths[before - 1].end
+
+
+class SourceView(View):
+    """The LaTeX files end to end. A passage counts only if it starts and ends in what is seen."""
+
+    def __init__(self, manuscript: Manuscript, left_out: list[SourceSpan]) -> None:
+        texts = [manuscript.sources[name].text for name in manuscript.files]
+        starts = accumulate((len(text) + 1 for text in texts), initial=0)
+        base = dict(zip(manuscript.files, starts, strict=False))
+        blanks = (
+            Span(base[s.file] + s.start, base[s.file] + s.end) for s in left_out if s.file in base
+        )
+        # Each run of visible text: where it is here, and where in the reading text.
+        self._runs = sorted(
+            (base[source.file] + source.start, base[source.file] + source.end, start, end)
+            for start, end, source in manuscript.source_map.runs()
+            if source.file in base and not manuscript.text[start:end].isspace()
+        )
+        self._run_starts = [run[0] for run in self._runs]
+        self._reaches = list(accumulate((run[1] for run in self._runs), max))
+        super().__init__(_blanked("\0".join(texts), blanks, NOTHING), manuscript.maths)
+
+    def reading_span(self, hit: Hit) -> Span | None:
+        core = self.passages.words_around(hit.key_start, hit.key_end)
+        text = self.passages.text
+        starts_well = (
+            self._copied(core.start) is not None
+            or text[core.start] == "\\"
+            or _CITED_FIRST.search(text, max(core.start - 80, 0), core.start)
+        )
+        ends_well = self._copied(core.end - 1) is not None or _ENDS_MARKUP.search(
+            text, max(hit.end - 80, 0), hit.end
+        )
+        covered = []
+        for start, end, text_start, text_end in self._overlapping(hit.start, hit.end):
+            if end - start == text_end - text_start:
+                shift = text_start - start
+                covered.append((max(start, hit.start) + shift, min(end, hit.end) + shift))
+            elif start >= hit.start - 80 and end <= hit.end + 1 and start < end:
+                covered.append((text_start, text_end))
+        if not (starts_well and ends_well and covered):
+            return None
+        return Span(min(start for start, _ in covered), max(end for _, end in covered))
+
+    def _overlapping(self, start: int, end: int) -> Iterator[tuple[int, int, int, int]]:
+        first, last = bisect_right(self._reaches, start), bisect_left(self._run_starts, end)
+        return (run for run in self._runs[first:last] if run[1] > start)
+
+    def _copied(self, offset: int) -> int | None:
+        """Where a character that was copied from the source stands in the reading text."""
+        for start, end, text_start, text_end in self._overlapping(offset, offset + 1):
+            if end - start == text_end - text_start:
+                return text_start + offset - start
+        return None
+
+    def _in_maths(self, offset: int) -> bool:
+        copied = self._copied(offset)
+        if copied is not None:
+            return super()._in_maths(copied)
+        # Commands, labels and keys are as exact as maths.
+        return True
+
+
+class Views:
+    def __init__(self, manuscript: Manuscript) -> None:
+        self._manuscript = manuscript
+
+    def suiting(self, quote: str) -> Iterator[View]:
+        """The views that a quote could come from, likeliest first."""
+        yield self.whole
+        written = "\\" in quote and self._manuscript.format == Format.LATEX
+        if written:
+            yield self._source
+        if self._uninterrupted:
+            yield self._uninterrupted
+        if written and self._source_less_footnotes:
+            yield self._source_less_footnotes
+
+    @cached_property
+    def whole(self) -> View:
+        return View(self._manuscript.text, self._manuscript.maths)
+
+    @cached_property
+    def uncited(self) -> View | None:
+        """With a mark in place of each citation."""
+        starts = sorted(citation.start for citation in self._manuscript.citations)
+        if not starts:
+            return None
+        text = self._uninterrupted_text
+        groups = (
+            Span(*group.span())
+            for group in _BRACKETS.finditer(text)
+            if bisect_left(starts, group.start()) < bisect_left(starts, group.end())
+        )
+        return View(_blanked(text, groups, f" {CITATION} "), self._manuscript.maths)
+
+    @cached_property
+    def _uninterrupted_text(self) -> str:
+        manuscript = self._manuscript
+        text, markers = manuscript.text, f"({_FOOTNOTE})|{_EQUATION_NUMBER}"
+        if manuscript.format != Format.LATEX:
+            text, markers = without_markup(text), f"{markers}|{_PAGE_MARKER}"
+        marked = (Span(*match.span(match.lastindex or 0)) for match in re.finditer(markers, text))
+        return _blanked(text, [*marked, *manuscript.blocks_of(*_FLOATING)], " ")
+
+    @cached_property
+    def _uninterrupted(self) -> View | None:
+        text = self._uninterrupted_text
+        return None if text == self._manuscript.text else View(text, self._manuscript.maths)
+
+    @cached_property
+    def _source(self) -> View:
+        return SourceView(self._manuscript, [aside.source for aside in self._manuscript.asides])
+
+    @cached_property
+    def _source_less_footnotes(self) -> View | None:
+        manuscript = self._manuscript
+        notes = manuscript.blocks_of(BlockKind.FOOTNOTE)
+        left_out = [manuscript.source_span(note.start, note.end) for note in notes]
+        left_out += [aside.source for aside in manuscript.asides]
+        return SourceView(manuscript, left_out) if notes else None
+
+
+def _blanked(text: str, spans: Iterable[Span], mark: str) -> str:
+    parts, at = [], 0
+    for span in sorted(spans, key=lambda span: span.start):
+        start = max(span.start, at)
+        if span.end > start:
+            parts += [text[at:start], mark[: span.end - start].ljust(span.end - start, NOTHING)]
+            at = span.end
+    return "".join([*parts, text[at:]])
