@@ -12,7 +12,7 @@ import click
 
 from referee import __version__
 from referee.errors import RefereeError
-from referee.reports.text import printable
+from referee.reports.text import one_line
 
 FAILED = 2
 INTERRUPTED = 130
@@ -55,16 +55,19 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = FAILED
     except click.ClickException as error:
         status = _fail(error.format_message())
-    except RefereeError as error:
-        status = _fail(str(error))
-    except OSError as error:
-        cause = error.strerror or str(error)
-        status = _fail(f"{os.fsdecode(error.filename)}: {cause}" if error.filename else cause)
+    except (RefereeError, OSError) as error:
+        status = _fail(explain(error))
     except click.Abort:
         status = INTERRUPTED
     sys.exit(status or 0)
 
 
+def explain(error: RefereeError | OSError) -> str:
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    return f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else error.strerror
+
+
 def _fail(message: str) -> int:
-    click.echo(f"referee: {' '.join(printable(message).split())}", err=True)
+    click.echo(f"referee: {one_line(message)}", err=True)
     return FAILED

@@ -1,6 +1,6 @@
 """What the commands share: naming a paper, and printing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -46,3 +46,8 @@ def print_text(text: str) -> None:
 
 def progress(message: str) -> None:
     click.echo(printable(message), err=True)
+
+
+def choice_of(members: Iterable[str]) -> click.Choice[str]:
+    """A choice among an enum's values, where click would offer its names."""
+    return click.Choice([str(member) for member in members], case_sensitive=False)

@@ -1,0 +1,125 @@
+"""Refuses a patch that would leave the paper worse than it found it."""
+
+import re
+from collections import Counter
+
+from referee.errors import RefereeError
+from referee.ledger.records import Hunk
+from referee.manuscript.files import Format
+from referee.manuscript.model import BlockKind, Manuscript
+from referee.rules.check import CheckResult
+from referee.rules.numbers.facts import unsourced_numbers
+
+_ESCAPE = re.compile(r"\\[^A-Za-z]")
+_CONTROL = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f\x7f]")
+_NEW_REFERENCE = re.compile(r"@\w+\s*[{(]|\\bibitem")
+_AUTHOR_YEAR = re.compile(r"\b([A-Z][\w-]+)(?: et al\.?,? \(?|,? \(|, )((?:19|20)\d\d)\b")
+_REACHES_OUT = re.compile(r"\\(?:write|openout|openin|directlua|ShellEscape|catcode)(?![A-Za-z])")
+_SPECIAL = re.compile(r"(?<!\\)[_^#&]")
+_PAIRS = (("{", "}"), ("\\begin{", "\\end{"), ("\\left", "\\right"))
+_DELIMITER = re.compile(r"\\(?:begin\{|end\{|(?:left|right)(?![A-Za-z]))|[{}$%]")
+
+
+def check_wording(hunks: list[Hunk], markup: Format) -> None:
+    """Faults that show in the replaced text itself."""
+    old, new = ("\n".join(texts) for texts in zip(*((h.old, h.new) for h in hunks), strict=True))
+    if added := set(_CONTROL.findall(new)) - set(old):
+        _refuse(
+            f"it adds the control character {min(added)!r}; is a backslash not doubled in JSON?"
+        )
+    if len(_NEW_REFERENCE.findall(new)) > len(_NEW_REFERENCE.findall(old)):
+        _refuse("it adds a reference that the paper does not have; the author must add those")
+    if markup != Format.LATEX:
+        return
+    if added := set(_REACHES_OUT.findall(new)) - set(_REACHES_OUT.findall(old)):
+        _refuse(f"it adds {min(added)}")
+    growth = _delimiters(new)
+    growth.subtract(_delimiters(old))
+    for opening, closing in _PAIRS:
+        if growth[opening] != growth[closing]:
+            _refuse(f"it leaves {opening} and {closing} unbalanced")
+    if growth["$"] % 2:
+        _refuse("it leaves $ unbalanced")
+
+
+def check_outcome(before: CheckResult, after: CheckResult, hunks: list[Hunk]) -> None:
+    """Faults that show in the patched paper."""
+    old, new = before.manuscript, after.manuscript
+    if old.format == Format.LATEX:
+        _check_special_characters(old, new, hunks)
+    errors = _errors(before)
+    for finding in after.findings:
+        if finding.severity.serious and _errors(after)[finding.rule] > errors[finding.rule]:
+            known = {earlier.summary for earlier in before.findings}
+            same_rule = [other for other in after.findings if other.rule == finding.rule]
+            added = next((other for other in same_rule if other.summary not in known), finding)
+            _refuse(f"it adds a lint error ({added.rule}): {added.summary}")
+    if keys := _undefined(new) - _undefined(old):
+        _refuse(f"it refers to {min(keys)}, which the paper does not define")
+    if notices := _notices(new) - _notices(old):
+        _refuse(f"the paper no longer reads cleanly: {min(notices)}")
+    if numbers := unsourced_numbers(old, new, before.files):
+        _refuse(f"it adds {', '.join(numbers)}, with no source in the paper or its facts")
+    for name, year in set(_AUTHOR_YEAR.findall(new.text)) - set(_AUTHOR_YEAR.findall(old.text)):
+        if not any(name in source.text and year in source.text for source in old.sources.values()):
+            _refuse(f"it cites {name} {year}, which the paper does not have")
+
+
+def _check_special_characters(old: Manuscript, new: Manuscript, hunks: list[Hunk]) -> None:
+    for hunk in hunks:
+        if _delimiters(hunk.new)["%"] > _delimiters(hunk.old)["%"] and _comments(new) > _comments(
+            old
+        ):
+            _refuse("it adds a bare %, which hides the rest of the line; write \\%")
+    if added := _bare_specials(new) - _bare_specials(old):
+        _refuse(
+            f"it adds a bare {min(added)} to running text, which TeX rejects; write \\{min(added)}"
+        )
+
+
+def _bare_specials(manuscript: Manuscript) -> Counter[str]:
+    """Characters that TeX allows only in maths, tables or code, counted where they are in none."""
+    safe = [*manuscript.maths, *manuscript.blocks_of(BlockKind.CODE, BlockKind.BIBLIOGRAPHY)]
+    safe += [*manuscript.citations, *manuscript.references]
+    prose = bytearray(b"\1") * len(manuscript.text)
+    for span in safe:
+        prose[span.start : span.end] = bytes(span.end - span.start)
+    found: Counter[str] = Counter()
+    for match in _SPECIAL.finditer(manuscript.text):
+        if prose[match.start()]:
+            source = manuscript.source_map.source_of(match.start())
+            text = manuscript.sources[source.file].text
+            if source.end - source.start == 1 and _SPECIAL.match(text, source.start):
+                found[text[source.start]] += 1
+    return found
+
+
+def _delimiters(latex: str) -> Counter[str]:
+    found = Counter(_DELIMITER.findall(_ESCAPE.sub("", latex)))
+    found["{"] += found["\\begin{"] + found["\\end{"]
+    return found
+
+
+def _comments(manuscript: Manuscript) -> int:
+    return sum(aside.source.end - aside.source.start for aside in manuscript.asides)
+
+
+def _errors(checked: CheckResult) -> Counter[str | None]:
+    counts: Counter[str | None] = Counter()
+    for finding in checked.findings:
+        if finding.severity.serious:
+            counts[finding.rule] += 1 + len(finding.sites)
+    return counts
+
+
+def _undefined(manuscript: Manuscript) -> set[str]:
+    mentions = (*manuscript.references, *manuscript.citations)
+    return {mention.key for mention in mentions if not mention.defined}
+
+
+def _notices(manuscript: Manuscript) -> set[str]:
+    return {notice.message for notice in manuscript.notices}
+
+
+def _refuse(reason: str) -> None:
+    raise RefereeError(f"the patch is refused, as {reason}")

@@ -1,0 +1,87 @@
+"""The workspace's format. A new field needs a default; any other change needs a new version."""
+
+from msgspec import Struct
+
+from referee.findings import Replacement
+from referee.panel.issue import Issue
+from referee.panel.settings import Tier
+from referee.panel.state import Review
+from referee.panel.tasks import Task
+from referee.reports.model import Regate
+
+FORMAT_VERSION = 1
+
+
+class Run(Struct, kw_only=True):
+    number: int
+    review: Review
+    started: str
+    text_digest: str
+    characters: int
+    assessments: list[str] = []  # empty for a review by the panel
+    tier: Tier = Tier.UNSTATED
+    hosts: dict[str, str] = {}
+    changed_passages: int = 0
+    limits: list[str] = []
+    finished: str | None = None
+    abandoned: bool = False
+    undelivered: bool = False  # `referee review` began it, and has not yet reported
+
+    @property
+    def unfinished(self) -> bool:
+        return not self.finished and not self.abandoned
+
+
+class Repair(Struct, kw_only=True):
+    """Issues waiting for a fixer, and then for a closer."""
+
+    number: int
+    to_fix: list[str] = []
+    to_close: list[str] = []
+    propose: bool = False  # keep the fixer's edits for the author to accept
+    tasks: list[Task] = []
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self.to_fix or self.to_close) or any(task.is_open for task in self.tasks)
+
+
+class Hunk(Struct):
+    """One replacement as it was made, with enough around it to find it again."""
+
+    file: str
+    old: str
+    new: str
+    before: str
+    after: str
+
+
+class FileChange(Struct):
+    """Digests of a file's bytes. The earlier bytes are kept under `backups/`."""
+
+    file: str
+    before: str
+    after: str
+
+
+class Patch(Struct, kw_only=True):
+    id: str
+    issues: list[str]
+    reason: str
+    at: str
+    replacements: list[Replacement]
+    hunks: list[Hunk]
+    changes: list[FileChange]
+    reverted: str | None = None  # when
+
+
+class Ledger(Struct, kw_only=True):
+    format: int = FORMAT_VERSION
+    runs: list[Run] = []
+    issues: list[Issue] = []
+    next_number: int = 1
+    repairs: list[Repair] = []
+    patches: list[Patch] = []
+    writing: list[FileChange] = []  # set while the paper is being written, to undo a torn write
+    vetted: list[str] = []  # the paragraphs as reviewed, with the fixes made since
+    regate: Regate | None = None

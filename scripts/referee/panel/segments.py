@@ -1,0 +1,151 @@
+"""Divides the paper among close readers: the riskier the text, the less each one takes."""
+
+import re
+from bisect import bisect_left, bisect_right
+from math import ceil
+
+from msgspec import Struct
+
+from referee.manuscript.model import BlockKind, Manuscript
+from referee.panel.inventory import Inventory, Range
+from referee.panel.pages import paragraphs
+from referee.panel.tasks import tokens_in
+
+# What one close reader takes: this many characters of plain prose, or fewer of denser text.
+_EFFORT_PER_READER = 24_000
+_EXTRA_EFFORT = {
+    BlockKind.PROOF: 1.0,
+    BlockKind.THEOREM: 1.0,
+    BlockKind.EQUATION: 0.7,
+    BlockKind.ALGORITHM: 0.7,
+    BlockKind.TABLE: 0.5,
+}
+_EFFORT_PER_NUMBER = 25
+_RISKS = ((1.6, "high"), (1.2, "medium"), (0.0, "low"))
+_MOST_CONTEXT = 14_000
+_NUMBER = re.compile(r"\d\.\d|\d ?%")
+_SETTING_TITLE = re.compile(r"notation|preliminar|setting|set-?up|assumptions", re.IGNORECASE)
+GAP = "\n\n[...]\n\n"
+
+
+class Segment(Struct):
+    span: Range
+    first_place: str
+    last_place: str
+    risk: str
+    tokens: int
+    budget: float  # its share of the close readers' effort
+
+
+def segments_of(manuscript: Manuscript) -> list[Segment]:
+    pieces = _indivisible_pieces(manuscript)
+    efforts = _efforts(manuscript, pieces)
+    total = sum(efforts)
+    fair_share = total / max(ceil(total / _EFFORT_PER_READER), 1)
+    headings = {section.start for section in manuscript.sections}
+    segments, first, effort = [], 0, 0.0
+    for index, (_, end) in enumerate(pieces):
+        effort += efforts[index]
+        last = index == len(pieces) - 1
+        at_heading = not last and pieces[index + 1][0] in headings
+        if last or effort >= fair_share * (0.9 if at_heading else 1.2):
+            segments.append(_segment(manuscript, (pieces[first][0], end), effort, total))
+            first, effort = index + 1, 0.0
+    return segments
+
+
+def context_for(manuscript: Manuscript, inventory: Inventory, spans: list[Range]) -> str:
+    """What a reader of some passages needs from elsewhere, the most needed first."""
+    statements = inventory.statements
+    proved = [s for s in statements if any(_meets(proof, spans) for proof in s.proofs)]
+    used = [statements[index] for span in spans for index in inventory.used_in(*span)]
+    used += [statements[index] for statement in proved for index in statement.depends_on]
+    named = {r.key for r in manuscript.references if _meets((r.start, r.end), spans)}
+    floats = manuscript.blocks_of(BlockKind.TABLE, BlockKind.FIGURE, BlockKind.ALGORITHM)
+    earlier = [s for s in reversed(statements) if s.span[0] < spans[0][0]]
+    wanted = [
+        *((block.start, block.end) for block in manuscript.blocks_of(BlockKind.ABSTRACT)),
+        *(statement.span for statement in (*proved, *used)),
+        *((block.start, block.end) for block in floats if named.intersection(block.labels)),
+        *(statement.span for statement in earlier if statement.kind == "assumption"),
+        *((s.start, s.end) for s in manuscript.sections if _SETTING_TITLE.search(s.title)),
+        *(statement.span for statement in earlier if statement.kind == "definition"),
+    ]
+    chosen: list[Range] = []
+    room = _MOST_CONTEXT
+    for start, end in wanted:
+        if end - start <= room and not _meets((start, end), [*spans, *chosen]):
+            chosen.append((start, end))
+            room -= end - start
+    return excerpt(manuscript, chosen)
+
+
+def excerpt(manuscript: Manuscript, spans: list[Range]) -> str:
+    """Passages in reading order, each under the name of its section."""
+    passages = []
+    for start, end in joined(manuscript.text, spans):
+        section = manuscript.section_at(start)
+        origin = f"[From {section.name}]\n" if section and section.start != start else ""
+        passages.append(origin + manuscript.text[start:end].strip())
+    return GAP.join(passages)
+
+
+def joined(text: str, spans: list[Range]) -> list[Range]:
+    """The spans in order, with those that overlap or have only space between them made one."""
+    result: list[Range] = []
+    for start, end in sorted(spans):
+        if result and not text[result[-1][1] : start].strip():
+            result[-1] = (result[-1][0], max(end, result[-1][1]))
+        else:
+            result.append((start, end))
+    return result
+
+
+def _meets(span: Range, others: list[Range]) -> bool:
+    return any(span[0] < end and start < span[1] for start, end in others)
+
+
+def _indivisible_pieces(manuscript: Manuscript) -> list[Range]:
+    """Paragraphs outside the reference list, with each proof, theorem or float kept whole."""
+    references = [(b.start, b.end) for b in manuscript.blocks_of(BlockKind.BIBLIOGRAPHY)]
+    wholes = [
+        b for b in manuscript.blocks_of(*_EXTRA_EFFORT) if b.end - b.start < _EFFORT_PER_READER
+    ]
+    pieces: list[Range] = []
+    reach, next_block = 0, 0
+    for start, end in paragraphs(manuscript.text):
+        if _meets((start, start + 1), references):
+            continue
+        if pieces and start < reach:
+            pieces[-1] = (pieces[-1][0], end)
+        else:
+            pieces.append((start, end))
+        while next_block < len(wholes) and wholes[next_block].start < end:
+            reach = max(reach, wholes[next_block].end)
+            next_block += 1
+    return pieces
+
+
+def _efforts(manuscript: Manuscript, pieces: list[Range]) -> list[float]:
+    numbers = [match.start() for match in _NUMBER.finditer(manuscript.text)]
+    efforts: list[float] = [
+        end - start + _EFFORT_PER_NUMBER * (bisect_left(numbers, end) - bisect_left(numbers, start))
+        for start, end in pieces
+    ]
+    for block in manuscript.blocks_of(*_EXTRA_EFFORT):
+        if piece := bisect_right(pieces, block.start, key=lambda span: span[0]):
+            efforts[piece - 1] += _EXTRA_EFFORT[block.kind] * (block.end - block.start)
+    return efforts
+
+
+def _segment(manuscript: Manuscript, span: Range, effort: float, total: float) -> Segment:
+    start, end = span
+    first, last = (manuscript.section_at(offset) for offset in (start, end - 1))
+    return Segment(
+        span=span,
+        first_place=first.name if first else "the opening",
+        last_place=last.name if last else "the opening",
+        risk=next(risk for density, risk in _RISKS if effort / (end - start) >= density),
+        tokens=tokens_in(manuscript.text[start:end]),
+        budget=round(effort / total, 3),
+    )
