@@ -1,4 +1,5 @@
 import re
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,7 +71,7 @@ def command(
 def _questions(batch: Path) -> list[Question]:
     name = "stdin" if batch == Path("-") else str(batch)
     if batch == Path("-"):
-        text = decode(click.get_binary_stream("stdin").read(), name).text
+        text = decode(sys.stdin.buffer.read(), name).text
     else:
         text = read_text(batch)
     decoder = msgspec.json.Decoder(Question)

@@ -37,8 +37,8 @@ _BARE = str.maketrans(
 # Cell borders, bullets, heading marks, and brackets around an icon.
 _LAYOUT = re.compile(r"(?<=\s)[|&](?=\s)|(?<=\n)[ \t]*+(?:[-•*]|#++)(?=\s)|\(\s++\)")
 _SPACED = re.compile(rf"[\s&{THIN_SPACE}]")
-_SIGN = re.compile(rf"(?:[-−–{TWO_HYPHENS}+∓¬]\$?|[−∓¬][\s$]*+)\Z")
-_MATHS_SIGN = re.compile(r"[-−–∓¬][\s$]*+\Z")
+_SIGN = re.compile(rf"(?:[-−–{TWO_HYPHENS}+±∓¬]\$?|[−±∓¬][\s$]*+)\Z")
+_MATHS_SIGN = re.compile(r"[-−–±∓¬][\s$]*+\Z")
 _CONTINUES = re.compile(f"[{COMBINING}%‰]")
 _JOINT = re.compile(rf"[{COMBINING}$]*+(?:'|-\s*+|[_^]{OPEN}?)?\$?")
 _LONGEST_UNIT = 3
@@ -92,27 +92,18 @@ def _cases_agree(ours: _Text, theirs: _Text, in_maths: InMaths) -> bool:
         return False
     if recased and len(changed) > 1:
         return True
-    for at in changed:
-        start = at + 1 - len(theirs.word_before(at + 1))
-        word = theirs.word_after(start)
-        name = word.lstrip("0123456789")
-        counted = name != word or (
-            theirs.letters[:start][-1:].isdigit() and not _bare(theirs.gaps[start])
-        )
-        if counted and len(name) <= _LONGEST_UNIT and at and not recased:
-            return False
-        if (
-            len(name) == 1
-            and name not in "aAiI"
-            and not (recased and name.isascii() and _is_label(theirs, start))
-        ):
-            return False
-    return True
+    return not any(_case_matters(theirs, at, recased) for at in changed)
 
 
-def _is_label(text: _Text, start: int) -> bool:
-    """Whether a lone letter follows a capitalised word, as in "Appendix B"."""
-    return text.word_before(start).istitle() and text.gaps[start].isspace()
+def _case_matters(text: _Text, at: int, recased: bool) -> bool:
+    start = at + 1 - len(text.word_before(at + 1))
+    word, previous, gap = text.word_after(start), text.word_before(start), text.gaps[start]
+    name = word.lstrip("0123456789")
+    counted = name != word or (previous[-1:].isdigit() and not _bare(gap))
+    if counted and len(name) <= _LONGEST_UNIT:
+        return True
+    # A lone letter is a variable, unless it is a word or a label, as in "Appendix B".
+    return len(name) == 1 and name not in "aAiI" and not (recased and previous.istitle())
 
 
 def _as_fonts_allow(theirs: str, ours: str) -> str:
@@ -159,7 +150,7 @@ def _gaps_agree(ours: str, text: _Text, at: int, in_maths: InMaths) -> bool:
     after_variable = maths[0] or len(text.word_before(at)) == 1
     quoted = _forms(ours, inside, after_variable)
     printed = _forms(theirs, inside, after_variable)
-    if not (any(maths) or after_variable or _bare(theirs) == theirs == "'"):
+    if not (maths[0] or theirs == "'" or (after_variable and theirs.startswith("'"))):
         printed |= {form.replace("'", "") for form in printed}
     return bool(quoted & printed)
 

@@ -11,8 +11,8 @@ from msgspec import Struct
 from referee.manuscript.model import Manuscript, Span
 from referee.manuscript.quotes.passages import Hit, Passages, Phrase, phrase
 from referee.manuscript.quotes.readings import fragments, readings, without_citations
-from referee.manuscript.quotes.spelling import UNSPACED
-from referee.manuscript.quotes.structure import flatten
+from referee.manuscript.quotes.spelling import UNSPACED, respell
+from referee.manuscript.quotes.structure import COMBINING, flatten
 from referee.manuscript.quotes.views import View, Views
 
 MAX_QUOTE_CHARACTERS = 20_000
@@ -36,8 +36,13 @@ _NEGATION = re.compile(
 _HIDDEN_WORDS = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _CLAUSE_END = re.compile(r"[.;:!?,)]\s|[。；，]")
 _NEGATION_REACH = 4  # words
-_CITATION_WORDS = re.compile(r"\d++|[^\W\d_]{2,}")
+_CITATION_WORD = re.compile(r"\d++|[^\W\d_]{2,}")
 _CITATION_FILLERS = frozenset({"et", "al", "and", "see", "also", "cf"})
+_CITED_FIELDS = ("author", "editor", "year", "date", "text")
+_BRACKETS_BEFORE = re.compile(r"\[[^\[\]]*+\]\W*+\Z")
+_BRACKETS_AFTER = re.compile(r"[^\w\[]*+\[[^\[\]]*+\]")
+# The 4 of "Lemma 4" is not a section's number.
+_NUMBERED_BLOCK = re.compile(r" (?!sec|subsec|chap|app|part)[a-z]++ \d\S*+")
 
 
 class Match(Struct, frozen=True):
@@ -101,49 +106,42 @@ class QuoteIndex:
 
     def _cites(self, span: Span, cited: str) -> bool:
         """Whether the names, years and keys in a quote's citations are the passage's own."""
+        wanted = _citation_words(cited) - _CITATION_FILLERS
+        if not wanted:
+            return True
         manuscript = self._manuscript
-        start, end = span.start - _NEAR // 2, span.end + _NEAR // 2
-        known = [manuscript.text[span.start : span.end]]
-        for citation in manuscript.citations if cited.strip() else ():
-            between = (
-                manuscript.text[citation.end : span.start]
-                + manuscript.text[span.end : citation.start]
-                if start <= citation.start < end
-                else "]["
-            )
-            if "[" in between and "]" in between:
-                continue
-            entry = manuscript.bibliography.entries.get(citation.key)
-            fields = entry.fields if entry else {}
-            known += [citation.key]
-            known += [fields.get(name, "") for name in ("author", "editor", "year", "date", "text")]
-        words = set(_CITATION_WORDS.findall(_letters(" ".join(known))))
-        return set(_CITATION_WORDS.findall(_letters(cited))) - _CITATION_FILLERS <= words
+        text, start, end = manuscript.text, span.start, span.end
+        # A citation at either end of the quote lies just outside the match.
+        if opening := _BRACKETS_BEFORE.search(text, max(start - _NEAR, 0), start):
+            start = opening.start()
+        if closing := _BRACKETS_AFTER.match(text, end):
+            end = closing.end()
+        known = [text[start:end]]
+        for citation in manuscript.citations:
+            if start <= citation.start < end and citation.key in manuscript.bibliography.entries:
+                fields = manuscript.bibliography.entries[citation.key].fields
+                known += [fields.get(name, "") for name in _CITED_FIELDS]
+        return wanted <= _citation_words(" ".join(known))
 
-    def _fit(self, hint: str, offset: int) -> int:
-        """How much of a hint the names of a place account for."""
+    def _fit(self, hint: str, offset: int) -> tuple[bool, int, bool]:
+        """Whether a hint names the place, how much of it names its sections, or part of one."""
         manuscript = self._manuscript
-        names = [manuscript.place(offset)]
-        names += [PurePosixPath(manuscript.source_map.source_of(offset).file).stem]
+        place = _words(manuscript.place(offset))
+        names = {_words(PurePosixPath(manuscript.source_map.source_of(offset).file).stem)}
         for section in manuscript.sections:
-            if section.start > offset:
-                break
-            if offset < section.end:
-                names += [section.title, section.number]
-        # The 4 of "Lemma 4" is not a section's number.
-        sectional = re.sub(r" (?!sec|subsec|chap|app|part)[a-z]+ \d\S*", "", hint) + " "
-        place, *others = map(_words, names)
-        fits = [name for name in set(others) if name.strip() and name in sectional]
-        partly = any(hint.strip() and hint in name for name in others)
+            if section.start <= offset < section.end:
+                names |= {_words(section.title), _words(section.number)}
+        sectional = _NUMBERED_BLOCK.sub("", hint)
         return (
-            4 * len(place) * (bool(place.strip()) and place in hint)
-            + 2 * sum(map(len, fits))
-            + partly
+            place != " " and place in hint,
+            sum(len(name) for name in names if name != " " and name in sectional),
+            any(hint in name for name in names),
         )
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[^\w\s,;:/\[\]()-]", "", flatten(phrase(text).spelled)).lower()
+def _citation_words(text: str) -> set[str]:
+    unaccented = re.sub(f"[{COMBINING}]", "", flatten(respell(text)))
+    return set(_CITATION_WORD.findall(unaccented.lower()))
 
 
 def _words(text: str) -> str:

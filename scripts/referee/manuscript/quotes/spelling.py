@@ -26,12 +26,12 @@ _ARGUMENT = r"\{(?:[^{}]|\{[^{}]*+\}){0,200}+\}"
 
 # The look-ahead lets the engine pass over ordinary text quickly.
 TOKEN = re.compile(
-    rf"((?=[\\~`\x00-\x08-]|[^\x00-\x7f{UNSPACED}])(?:"
+    rf"((?=[\\~`+\x00-\x08-]|[^\x00-\x7f{UNSPACED}])(?:"
     rf"\\begin\{{(?:array|tabular|alignat\*?|alignedat)\}}{_ARGUMENT}"
     rf"|\\(?:label|begin|end|index|tag|href|[hv]space|(?:text)?color)\*?{_ARGUMENT}"
     r"|\\(?:ss|aa|AA|ae|AE|oe|OE|[ijoOlL])(?![A-Za-z]) ?"
     r"|\\operatorname\*|\\(?:left|right)\.|\\[A-Za-z]++|\\\\(?:\[[-.\d]++[a-z]{2}\])?|\\[\s\S]"
-    rf"|---?|``?|~|{NOTHING}++|\u00ad\s*+|[{_SUPERSCRIPTS}]++|[{_SUBSCRIPTS}]++|[^\\-]))"
+    rf"|---?|\+/-|``?|~|{NOTHING}++|\u00ad\s*+|[{_SUPERSCRIPTS}]++|[{_SUBSCRIPTS}]++|[^\\+-]))"
 )
 
 _ACCENTS = {
@@ -113,7 +113,6 @@ _CHARACTERS_BY_SPELLING = {
     "⇒": "⟹",
     "⇔": "⟺",
     ":=": "≔",
-    "+/-": "±",
     "∘": "°",
     "Δ": "∆",
     "\u0304": "\u0305",
@@ -140,6 +139,7 @@ SPELLINGS = _Spellings(
         "--": TWO_HYPHENS,
         "---": "—",
         "``": "''",
+        "+/-": "±",
         **{
             f"\\{name}": spelling
             for spelling, names in _COMMANDS_BY_SPELLING.items()

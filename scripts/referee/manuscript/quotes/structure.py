@@ -18,7 +18,7 @@ _STRUCTURED = re.compile(f"[{{}}{_OPERATORS}{ACCENT}]")
 _TOKEN = re.compile(rf"{ACCENT}.|[{{}}{_OPERATORS}]|[^{{}}{_OPERATORS}{ACCENT}]+")
 _SPACE = rf"[\s{THIN_SPACE}]*+"
 _SYMBOL = rf"[{_FONTS}]*+\S[{COMBINING}]*+"
-_ONE_SYMBOL = re.compile(rf"{_SPACE}(?:{_SYMBOL}|\+/-){_SPACE}")
+_ONE_SYMBOL = re.compile(rf"{_SPACE}{_SYMBOL}{_SPACE}")
 _ONE_TERM = re.compile(rf"{_SPACE}(?:[\d.]++|\([^()]*+\)|{_SYMBOL}){_SPACE}")
 # Nobody types a caret before these outside TeX.
 _RAISED = re.compile(r"[\s'*†‡∘]+")
