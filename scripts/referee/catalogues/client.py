@@ -4,7 +4,7 @@ import os
 import re
 import tempfile
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -25,7 +25,7 @@ CACHE_SECONDS = 24 * 3600  # short, so that a retraction or a new record shows b
 TIMEOUT_SECONDS = (10, 40)  # to connect, to read
 RETRIES = 3
 MAX_RETRY_AFTER_SECONDS = 60
-MAX_FAILURES_IN_A_ROW = 3  # then the service is left alone for the rest of the run
+MAX_FAILURES_IN_A_ROW = 4  # then the service is left alone for the rest of the run
 
 
 class Service(NamedTuple):
@@ -61,9 +61,11 @@ class Client:
         self._cache = Path(cache, "catalogues")
         self._session = requests.Session()
         self._session.headers["User-Agent"] = f"paper-referee/{__version__}"
+        self._adapter = HTTPAdapter()
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, self._adapter)
         self._ready_at: dict[str, float] = {}
-        self._failures: Counter[str] = Counter()
-        self._last_failure: dict[str, str] = {}
+        self._failures: defaultdict[str, list[str]] = defaultdict(list)
 
     def close(self) -> None:
         self._session.close()
@@ -83,21 +85,22 @@ class Client:
         with suppress(OSError, msgspec.DecodeError):
             if time.time() - file.stat().st_mtime < CACHE_SECONDS:
                 return msgspec.json.decode(file.read_bytes(), type=shape)
-        if self._failures[service.name] < MAX_FAILURES_IN_A_ROW:
-            try:
-                answer = parse(self._send(service, path, {**query, **(private or {})}))
-            except (requests.RequestException, msgspec.DecodeError, UnusableAnswerError) as error:
-                self._failures[service.name] += 1
-                self._last_failure[service.name] = _cause(error)
-            else:
-                self._failures[service.name] = 0
-                self._store(file, answer)
-                return answer
-        raise UnavailableError(f"{service.name} {self._last_failure[service.name]}")
+        failures = self._failures[service.name]
+        if len(failures) >= MAX_FAILURES_IN_A_ROW:
+            raise UnavailableError(failures[-1])
+        try:
+            answer = parse(self._send(service, path, {**query, **(private or {})}))
+        except (requests.RequestException, msgspec.DecodeError, UnusableAnswerError) as error:
+            failures.append(f"{service.name} {_cause(error)}")
+            # The errors of requests quote the URL, key included, so none is kept as the cause.
+            cause = error if isinstance(error, UnusableAnswerError) else None
+            raise UnavailableError(failures[-1]) from cause
+        failures.clear()
+        self._store(file, answer)
+        return answer
 
     def _send(self, service: Service, path: str, query: Mapping[str, str]) -> requests.Response:
-        if service.name not in self._ready_at:
-            self._session.mount(service.url, HTTPAdapter(max_retries=_retry(service)))
+        self._adapter.max_retries = _retry(service)
         time.sleep(max(0.0, self._ready_at.get(service.name, 0.0) - time.monotonic()))
         interval = service.interval
         try:
@@ -136,8 +139,7 @@ def _advertised_interval(headers: Mapping[str, str]) -> float:
 
 
 def _cause(error: Exception) -> str:
-    """Our own words, because the messages of requests quote the URL, key included."""
-    if isinstance(error, UnusableAnswerError):
+    if isinstance(error, UnusableAnswerError) and error.args:
         return str(error)
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"answered with HTTP {error.response.status_code}"

@@ -22,7 +22,8 @@ def find_doi(written: str) -> str:
     """The first DOI in a field, a URL or a line of text, in lower case; else ""."""
     plain = _LATEX_ESCAPE.sub(lambda escape: _LATEX_ESCAPES.get(escape[1], ""), written)
     match = _DOI.search(unquote(plain))
-    doi = match[0].lower() if match else ""
+    # Typesetting turns a DOI's hyphens into dashes.
+    doi = re.sub("[‐‑–−]", "-", match[0].lower()) if match else ""
     # Closing punctuation is the sentence's, unless the DOI opened that bracket.
     while doi and (doi[-1] in ".,;:’'" or _closes_nothing(doi)):
         doi = doi[:-1]
