@@ -91,13 +91,12 @@ def _lay_out(pages: list[Page], marks: list[Bookmark], name: str) -> Reading:
 
 def _page_starts(reading: Reading, count: int) -> list[int]:
     """Where the text of each page starts. An empty page takes the gap before the next."""
-    footnotes = reading.manuscript.blocks_of(BlockKind.FOOTNOTE)
-    # A footnote that runs over to the next page stands in the text of its first.
-    noted = {offset for note in footnotes for offset in range(note.start, note.end)}
     firsts: dict[int, int] = {}
-    for offset, word in reading.words:
-        if offset not in noted:
-            firsts.setdefault(word.page, offset)
+    earliest = count
+    # The end of a sentence may stand before the floats of an earlier page.
+    for offset, word in reversed(reading.words):
+        if word.page <= earliest:
+            earliest, firsts[word.page] = word.page, offset
     starts = [0] * count
     following = len(reading.manuscript.text) + 1
     for page in range(count - 1, 0, -1):

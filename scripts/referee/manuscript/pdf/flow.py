@@ -5,20 +5,22 @@ from collections import defaultdict
 from itertools import pairwise
 
 from referee.manuscript.outline import REFERENCES_TITLE, split_heading
+from referee.manuscript.pdf.displays import opens_item
 from referee.manuscript.pdf.lines import Line, same_size
 from referee.manuscript.pdf.paragraphs import (
     NOTE_MARK,
     Kind,
     Metrics,
     Paragraph,
+    cut,
     ends_sentence,
-    opens_item,
 )
 from referee.manuscript.pdf.words import Word
 
 _MAX_INTERRUPTION = 150  # paragraphs, a figure's labels among them
 _FLOATS = (Kind.CAPTION, Kind.LABELS, Kind.GRID, Kind.FOOTNOTE)
 _FIRST_ENTRY = re.compile(r"\[1\] ")
+_SENTENCE_END = re.compile(r"([a-z]{4}|[)\]])[.?!]\Z")
 _YEAR = re.compile(r"\b(19|20)\d\d\b")
 
 
@@ -35,7 +37,7 @@ def take_footnotes(pages: list[list[Paragraph]], metrics: Metrics) -> dict[Word,
             first, *rest = paragraph.words
             marked = rest and NOTE_MARK.fullmatch(first.text)
             if marked and marks[first.text]:
-                note = notes[marks[first.text].pop()] = paragraph
+                note = notes[marks[first.text].pop(0)] = paragraph
                 taken.add(paragraph)
             elif marked and first.rise > 0:
                 note = None
@@ -66,7 +68,7 @@ def _feet(page: list[Paragraph], metrics: Metrics) -> dict[Paragraph, None]:
     """The small paragraphs that have running text above them and none below."""
     small = 0.96 * metrics.body
     running = [p.lines[-1] for p in page if p.size >= small and p.kind in (Kind.TEXT, Kind.HEADING)]
-    feet = {}
+    feet: dict[Paragraph, None] = {}
     for paragraph in page:
         line = paragraph.lines[0]
         if paragraph.kind in (Kind.TEXT, Kind.EQUATION) and (
@@ -83,7 +85,7 @@ def _feet(page: list[Paragraph], metrics: Metrics) -> dict[Paragraph, None]:
 
 
 def _marks(paragraphs: list[Paragraph]) -> defaultdict[str, list[Word]]:
-    """The raised words that may be footnote marks, the likeliest last. Exponents are not."""
+    """The raised words that may be footnote marks, the likeliest first. Exponents are not."""
     found: list[tuple[bool, Word]] = []
     for line in (line for paragraph in paragraphs for line in paragraph.lines):
         for before, word in pairwise(line.words):
@@ -94,7 +96,7 @@ def _marks(paragraphs: list[Paragraph]) -> defaultdict[str, list[Word]]:
                         (stop or (before.text[-3:].isalpha() and len(before.text) > 2), word)
                     )
     marks = defaultdict(list)
-    for _, word in sorted(reversed(found), key=lambda each: each[0]):
+    for _, word in sorted(found, key=lambda each: not each[0]):
         marks[word.text].append(word)
     return marks
 
@@ -121,28 +123,49 @@ def _is_references_title(paragraph: Paragraph) -> bool:
 
 def rejoin(paragraphs: list[Paragraph], metrics: Metrics) -> list[Paragraph]:
     """Joins the parts of each paragraph that a column, a page or a float had parted."""
+    paragraphs = list(paragraphs)
     flow: list[Paragraph] = []
     absorbed: set[Paragraph] = set()
     for at, paragraph in enumerate(paragraphs):
         if paragraph in absorbed:
             continue
+        waiting: Paragraph | None = None  # the first float that must follow the paragraph
         while (found := _continuation(paragraph, paragraphs, at, metrics)) is not None:
             rest = paragraphs[found]
+            between = [other for other in paragraphs[at + 1 : found] if other not in absorbed]
             # A float keeps to its page: one on the paragraph's first page goes before it.
-            early = [p for p in paragraphs[at + 1 : found] if p.page == paragraph.page < rest.page]
-            flow += [p for p in early if p not in absorbed]
+            early = [other for other in between if other.page == paragraph.page < rest.page]
+            flow += early
             absorbed.update([*early, rest])
+            waiting = waiting or next((other for other in between if other not in absorbed), None)
+            if waiting and waiting.page < rest.page and rest.kind == Kind.TEXT:
+                rest, *later = cut(rest, _first_sentence(rest))
+                if later:
+                    paragraph.lines += rest.lines
+                    paragraphs[found] = later[0]
+                    break
             paragraph.lines += rest.lines
             at = found
         flow.append(paragraph)
     return flow
 
 
+def _first_sentence(paragraph: Paragraph) -> int:
+    """How many words come before a new sentence."""
+    words = paragraph.words
+    for count, (word, after) in enumerate(pairwise(words), 1):
+        if _SENTENCE_END.search(word.text) and after.text[0].isupper():
+            return count
+    return len(words)
+
+
 def _continuation(
     paragraph: Paragraph, paragraphs: list[Paragraph], at: int, metrics: Metrics
 ) -> int | None:
     last = paragraph.lines[-1]
-    if paragraph.kind not in (Kind.TEXT, Kind.REFERENCE) or not metrics.is_full(last):
+    # Beside a wrapped figure, a full line is only as wide as the one above it.
+    beside = len(paragraph.lines) > 1 and abs(last.width - paragraph.lines[-2].width) < 1
+    if paragraph.kind not in (Kind.TEXT, Kind.REFERENCE) or not (metrics.is_full(last) or beside):
         return None
     floated = False
     for index in range(at + 1, min(at + _MAX_INTERRUPTION, len(paragraphs))):

@@ -26,6 +26,7 @@ EXTENSION_SLOTS = {
         "(": (0, 16, 18, 32), ")": (1, 17, 19, 33), "[": (2, 20, 34, 104), "]": (3, 21, 35, 105),
         "{": (8, 26, 40, 110), "}": (9, 27, 41, 111), "|": (12,), "∑": (80, 88), "∏": (81, 89),
         "∫": (82, 90), "⋃": (83, 91), "⋂": (84, 92), "√": (112, 113, 114, 115),
+        "": (122, 123, 124, 125),
     }.items()
     for slot in slots
 }  # fmt: skip
@@ -35,6 +36,9 @@ _PLAIN = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
     0xF0B7: "•",  # the bullets of Word's Symbol and Wingdings fonts
     0xF0A7: "•",
+    # A tall bracket is drawn in pieces, of which the top one stands for all.
+    **dict.fromkeys(range(0xF8E6, 0xF8FF)),
+    **{0xF8EB: "(", 0xF8F6: ")", 0xF8EE: "[", 0xF8F9: "]", 0xF8F1: "{", 0xF8FC: "}"},
 }
 _DOTTED = {"ı": "i", "ȷ": "j"}
 

@@ -14,9 +14,10 @@ from referee.manuscript.outline import (
     THEOREM,
     split_heading,
 )
+from referee.manuscript.pdf.displays import RELATION
 from referee.manuscript.pdf.document import Bookmark
-from referee.manuscript.pdf.lines import Line, same_size
-from referee.manuscript.pdf.paragraphs import Kind, Metrics, Paragraph
+from referee.manuscript.pdf.lines import same_size
+from referee.manuscript.pdf.paragraphs import Kind, Metrics, Paragraph, cut
 from referee.manuscript.pdf.words import Word
 
 APPENDIX_LETTER = re.compile(r"([A-Z]) (?=[A-Z\d])")
@@ -91,7 +92,7 @@ def _look(words: list[Word]) -> _Look:
     fonts = [word.style.font for word in worded if not word.style.font.monospaced]
     return _Look(
         round(max(word.style.size for word in words) * 2) / 2,
-        letters.isupper() or all(word.style.font.small_capitals for word in worded),
+        bool(fonts) and (letters.isupper() or all(font.small_capitals for font in fonts)),
         bool(fonts) and all(font.bold for font in fonts),
         bool(fonts) and all(font.italic for font in fonts),
     )
@@ -121,6 +122,8 @@ def _may_be_heading(paragraph: Paragraph, body: float) -> bool:
         return False
     if text[-1] in ",;" or (text[-1] in ".:" and not (number or appendix)):
         return False
+    if not number and (RELATION.search(text) or not name[:1].isalnum()):
+        return False
     look = _look(paragraph.words)
     # Bitmap fonts have no name to tell their weight by.
     nameless = not first.words[0].style.font.name and "." in number and text[-1] != "."
@@ -145,7 +148,7 @@ def _mark_bookmarked(
             fits = [(_fit(paragraph, key, body), -at) for at, paragraph in enumerate(page)]
             (score, words), at = max(fits, key=lambda fit: (fit[0][0], fit[1]), default=((0, 0), 0))
             if score:
-                heading, *_ = page[-at : 1 - at] = _cut(page[-at], words)
+                heading, *_ = page[-at : 1 - at] = cut(page[-at], words)
                 heading.kind, depths[heading] = Kind.HEADING, mark.depth
                 break
     top = min(depths.values(), default=0)
@@ -156,7 +159,7 @@ def _mark_bookmarked(
 
 def _fit(paragraph: Paragraph, key: str, body: float) -> tuple[float, int]:
     """How surely a paragraph opens with a bookmark's title, and how many words the heading has."""
-    if paragraph.kind not in (Kind.TEXT, Kind.EQUATION):
+    if paragraph.kind not in (Kind.TEXT, Kind.EQUATION, Kind.GRID):
         return 0, 0
     words = [word for line in paragraph.lines[:4] for word in line.words]
     text = " ".join(line.text for line in paragraph.lines[:4])
@@ -184,19 +187,6 @@ def _fit(paragraph: Paragraph, key: str, body: float) -> tuple[float, int]:
     return 0, 0
 
 
-def _cut(paragraph: Paragraph, count: int) -> list[Paragraph]:
-    """The paragraph's first words, and the rest if there is any."""
-    head, rest = [], []
-    for line in paragraph.lines:
-        if 0 < count < len(line.words):
-            head.append(Line(line.words[:count]))
-            rest.append(Line(line.words[count:]))
-        else:
-            (head if count > 0 else rest).append(line)
-        count -= len(line.words)
-    return [Paragraph(lines) for lines in (head, rest) if lines]
-
-
 def _cut_numbered_run_in(paragraph: Paragraph) -> list[Paragraph]:
     """Parts "2.1. Setup. We begin" after its bold or italic title."""
     number = _NUMBERED_RUN_IN.match(paragraph.lines[0].text)
@@ -205,7 +195,7 @@ def _cut_numbered_run_in(paragraph: Paragraph) -> list[Paragraph]:
         for count, word in enumerate(words[1:], 2):
             if word.text.endswith(".") and _LETTERS.search("".join(w.text for w in words[:count])):
                 look = _look(words[:count])
-                return _cut(paragraph, count) if look.bold or look.italic else [paragraph]
+                return cut(paragraph, count) if look.bold or look.italic else [paragraph]
     return [paragraph]
 
 
@@ -229,9 +219,9 @@ def _mark_numbered(candidates: dict[Paragraph, _Look], named: list[Paragraph]) -
     for level, paragraphs in by_level.items():
         # A list's bold items are numbered too, but look different from the sections.
         counts = Counter(looks[p] for p in paragraphs if p.level) or Counter(
-            map(looks.get, paragraphs)
+            looks[p] for p in paragraphs
         )
-        usual = max(counts, key=lambda look: (counts[look] > 1, look and look.size, counts[look]))
+        usual = max(counts, key=lambda look: (counts[look] > 1, look.size, counts[look]))
         for paragraph in paragraphs:
             sure = "." in numbers[paragraph] or split_heading(paragraph.text)[2]
             if not paragraph.level and (sure or looks[paragraph] == usual):

@@ -18,8 +18,10 @@ _ADDRESS_REST = re.compile(r"[/_=#]|\w\.\w|\A[a-z\d]+\.\Z")
 _UNSPACED_SCRIPT = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 _STEM = 4
 # Words that are more often the start or the end of a longer word.
-_AFFIXES = frozenset(
-    ["able", "ably", "age", "ages", "ance", "ant", "ate", "ever", "fore", "ful", "hood", "ical", "ing", "ise", "ity", "ize", "less", "like", "ment", "ness", "out", "over", "per", "pro", "self", "selves", "ship", "side", "some", "thing", "under", "ward", "where", "wise", "with", "there", "for", "the", "con", "com", "dis", "can", "not", "any", "off"]
+_AFFIXES = re.compile(
+    "abl[ey]|ages?|ance|ant|any|ate|can|co[mn]|dis|ever|fore?|ful|hood|ical|ing|i[sz]e|ity|less"
+    "|like|ment|ness|not|off|out|over|per|pro|self|selves|ship|side|some|the|there|thing|under"
+    "|ward|where|wise|with"
 )
 _ALWAYS_HYPHENATED = frozenset(["self", "well", "cross", "half", "ill", "quasi"])
 _SUSPENDING = frozenset(["and", "or"])
@@ -83,7 +85,7 @@ class Spelling:
         # TeX breaks a compound only at its own hyphens.
         if "-" in token[:-1] or "-" in following[:-1] or head in _ALWAYS_HYPHENATED:
             return False
-        if tail in _AFFIXES or head in _AFFIXES or len(head) < 3:
+        if _AFFIXES.fullmatch(tail) or _AFFIXES.fullmatch(head) or len(head) < 3:
             return True
         whole = head in self._words and tail in self._words
         return not (

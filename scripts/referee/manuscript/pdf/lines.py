@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from referee.manuscript.pdf.glyphs import Font
 from referee.manuscript.pdf.words import Word
@@ -12,6 +12,10 @@ WIDE_GAP = 0.9
 _SPACE = 0.15
 _SAME_LINE = 0.85
 _SCRIPT_SIZE = 0.87
+
+_RAISED = str.maketrans("0123456789+−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_SELF_EVIDENT = frozenset("′″*∗⋆†‡§¶◦°®™,–")  # these read the same on the line
+_ORDINALS = frozenset(["st", "nd", "rd", "th"])
 
 
 class Line:
@@ -65,13 +69,26 @@ def build_lines(words: Iterable[Word]) -> list[Line]:
     anchor = None
     for word in words:
         if anchor and _continues(anchor, groups[-1][-1], word):
-            groups[-1].append(word)
+            groups[-1].insert(len(groups[-1]) - _upper_limit(groups[-1], word), word)
             if _weight(word) > _weight(anchor):
                 anchor = word
         else:
             groups.append([word])
             anchor = word
     return [Line(group) for group in groups]
+
+
+def written(words: list[Word]) -> str:
+    """Words of one line, with their scripts marked: ten to the fifth must not read as 105."""
+    parts = []
+    for rise, run in groupby(words, lambda word: word.rise):
+        text = "".join(f" {word.text}" if word.spaced and not rise else word.text for word in run)
+        if rise > 0 and all(ord(each) in _RAISED or each in _SELF_EVIDENT for each in text):
+            text = text.translate(_RAISED)
+        elif rise and text not in _ORDINALS:
+            text = ("^" if rise > 0 else "_") + (text if len(text) == 1 else f"{{{text}}}")
+        parts.append(text)
+    return "".join(parts)
 
 
 def body_size(lines: Iterable[Line]) -> float:
@@ -92,13 +109,26 @@ def _weight(word: Word) -> tuple[bool, int, int]:
     return not word.style.font.extension, round(word.style.size), len(word.text)
 
 
+def _upper_limit(words: list[Word], operator: Word) -> int:
+    """How many of the last words stand over a large operator: they are drawn before it."""
+    count = 0
+    while operator.style.font.extension and count < len(words):
+        word = words[-1 - count]
+        if word.right < operator.left + 1 or word.style.size >= _SCRIPT_SIZE * operator.style.size:
+            break
+        count += 1
+    return count
+
+
 def _continues(anchor: Word, previous: Word, word: Word) -> bool:
     if word.style.turns != anchor.style.turns or word.in_figure != anchor.in_figure:
         return False
     size = max(anchor.style.size, word.style.size)
     drop = abs(word.baseline - anchor.baseline)
-    if word.style.font.extension or anchor.style.font.extension:
-        return drop < 2 * size and abs(word.left - previous.right) < 2 * size
+    tall = word.style.font.extension or anchor.style.font.extension
+    limit = word.style.size < 0.8 * anchor.style.size and drop < 1.6 * size
+    if (tall or limit) and drop < 2 * size and abs(word.left - previous.right) < 3 * size:
+        return True
     # Stacked scripts and fractions step back a little; a new line steps back all the way.
     stacked = abs(word.baseline - previous.baseline) > 0.2 * size
     if word.left < previous.left - (8 if stacked else 0.5) * size:

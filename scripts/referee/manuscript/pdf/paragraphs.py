@@ -8,18 +8,20 @@ from itertools import pairwise
 from msgspec import Struct
 
 from referee.manuscript.outline import CAPTION
+from referee.manuscript.pdf.displays import (
+    equation_number,
+    is_formula,
+    is_row,
+    opens_item,
+    share_columns,
+    wraps,
+)
 from referee.manuscript.pdf.lines import Line, same_size
 from referee.manuscript.pdf.words import Word
 
-BULLET = re.compile(r"[•◦▪■●○‣∙·–∗*-](?= )")
-ENTRY_LABEL = re.compile(r"\[[^\]\s]{1,12}\](?= )")
-EQUATION_NUMBER = re.compile(r"\(((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3}){0,2}[a-z]?)\)")
 NOTE_MARK = re.compile(r"\d{1,3}|[*∗⋆†‡§¶‖]{1,3}")
 
-_ITEM = re.compile(rf"{BULLET.pattern}|(\(?(\d{{1,3}}|[a-z]|[ivx]{{1,4}})[.)]|\d{{1,3}}:)(?= )")
 _STOP = re.compile(r"[.?!:。？！][\"”’')\]]{0,2}\Z")
-_PROSE_WORD = re.compile(r"[^\W\d_]{3,}")
-_RELATION = re.compile(r"[=<>≤≥≡≈∼∈⊂⊆→←↦∑∏∫]")
 
 
 class Kind(Enum):
@@ -85,8 +87,17 @@ def ends_sentence(line: Line) -> bool:
     return bool(_STOP.search("".join(level)))
 
 
-def opens_item(line: Line) -> bool:
-    return bool(_ITEM.match(line.text) or ENTRY_LABEL.match(line.text))
+def cut(paragraph: Paragraph, count: int) -> list[Paragraph]:
+    """The paragraph's first words, and the rest if there is any."""
+    head, rest = [], []
+    for line in paragraph.lines:
+        if 0 < count < len(line.words):
+            head.append(Line(line.words[:count]))
+            rest.append(Line(line.words[count:]))
+        else:
+            (head if count > 0 else rest).append(line)
+        count -= len(line.words)
+    return [Paragraph(lines) for lines in (head, rest) if lines]
 
 
 def page_paragraphs(lines: list[Line], metrics: Metrics) -> list[Paragraph]:
@@ -109,71 +120,26 @@ def _kinds(lines: list[Line], metrics: Metrics) -> list[Kind]:
         Kind.LABELS
         if line.in_figure or line.turns != lines[0].turns
         else Kind.EQUATION
-        if _is_display(line, metrics)
+        if is_formula(line, metrics.is_full(line))
+        else Kind.GRID
+        if is_row(line)
         else Kind.TEXT
         for line in lines
     ]
     for index, (line, below) in enumerate(pairwise(lines)):
-        if Kind.LABELS not in kinds[index : index + 2] and _share_columns(line, below):
+        if Kind.LABELS in kinds[index : index + 2]:
+            continue
+        if share_columns(line, below) or (
+            wraps(line, below) and (kinds[index] == Kind.GRID or is_row(line, 1))
+        ):
             kinds[index : index + 2] = Kind.GRID, Kind.GRID
+        elif kinds[index] == Kind.EQUATION and kinds[index + 1] == Kind.TEXT:
+            # Limits, cases and the words under a brace belong to their formula.
+            close = abs(below.baseline - line.baseline) < 2.5 * metrics.body
+            small = below.size < 0.85 * line.size or below.size < 0.75 * metrics.body
+            if close and small and not metrics.is_full(below) and not below.words[0].rise:
+                kinds[index + 1] = Kind.EQUATION
     return kinds
-
-
-def equation_number(line: Line) -> str:
-    cells = line.cells()
-    for cell in (cells[-1], cells[0]):
-        number = EQUATION_NUMBER.fullmatch("".join(word.text for word in cell))
-        if number and (cell is cells[-1] or line.share(lambda font: font.maths) > 0.15):
-            return number[1]
-    return ""
-
-
-def _is_display(line: Line, metrics: Metrics) -> bool:
-    maths = line.share(lambda font: font.maths or font.extension)
-    if equation_number(line):
-        return bool(maths or _RELATION.search(line.text)) or not line.gaps
-    prose = sum(
-        len(w.text) for w in line.words if not w.style.font.maths and _PROSE_WORD.match(w.text)
-    )
-    return (
-        maths > 0.25
-        and prose < 0.3 * len(line.text)
-        and not (metrics.is_full(line) and prose and not line.gaps)
-        and not opens_item(line)
-    )
-
-
-def _cell_gaps(line: Line) -> list[tuple[float, float]]:
-    """The wide gaps, but for one after a list's mark and those of a loosely justified line."""
-    words = line.words
-    spaces = [after.left - word.right for word, after in pairwise(words) if after.spaced]
-    wordy = len(spaces) > 2 and sum(word.text.islower() for word in words) > len(words) / 2
-    if wordy and max(spaces) < 1.6 * sorted(spaces)[len(spaces) // 2]:
-        return []
-    marked = opens_item(line) or words[0].rise
-    return [
-        (words[index - 1].right, words[index].left)
-        for index in line.gaps
-        if not (marked and not any(word.spaced for word in words[1:index]))
-    ]
-
-
-def _share_columns(line: Line, below: Line) -> bool:
-    if not (line.gaps and below.gaps and 0 < below.baseline - line.baseline < 3 * line.size):
-        return False
-    if equation_number(line) and len(line.gaps) < 3 and _RELATION.search(line.text):
-        return False
-    upper, lower = sorted((_cell_gaps(line), _cell_gaps(below)), key=len)
-    # Both lists run left to right, and a row has few cells.
-    shared = sum(any(min(b, d) - max(a, c) > 2 for c, d in lower[:50]) for a, b in upper[:50])
-    if shared == 1 == len(lower):
-        # Two headings in a row, a section's and its subsection's, are not a table.
-        return same_size(line.size, below.size) and not _has_hanging_number(line)
-    return shared >= max(1, 0.6 * min(len(upper), 50))
-
-
-def _has_hanging_number(line: Line) -> bool:
-    return line.gaps == [1] and line.words[1].left - line.words[0].right < 1.5 * line.size
 
 
 def _adjoins(run: Paragraph, line: Line, metrics: Metrics) -> bool:
@@ -183,9 +149,9 @@ def _adjoins(run: Paragraph, line: Line, metrics: Metrics) -> bool:
     if run.kind == Kind.LABELS:
         return True
     if run.kind == Kind.GRID:
-        return 0 < step < 3 * line.size
+        return step < 3 * line.size and (step > 0 or line.left > above.left)
     if run.kind == Kind.EQUATION:
-        return abs(step) < 3 * metrics.body and not equation_number(above)
+        return abs(step) < 4 * metrics.body and not equation_number(above)
     if not (step > 0 and line.overlaps(above)):
         return False
     runs_on = not ends_sentence(above) and line.text[0].islower()

@@ -15,13 +15,13 @@ import pypdfium2 as pdfium
 from msgspec import Struct
 from pypdfium2 import raw
 
+from referee.manuscript.pdf.fractions import with_fractions
 from referee.manuscript.pdf.lines import build_lines
 from referee.manuscript.pdf.words import Box, Word, address, page_words
+from referee.manuscript.visibility import FAINTEST_LEGIBLE_DIFFERENCE, SMALLEST_LEGIBLE_POINTS
 
 MAX_FORM_DEPTH = 64
-LEGIBLE_POINTS = 3.5  # a figure's labels and a shrunken table may be smaller
-SPECK_POINTS = 2.0
-MIN_CONTRAST = 20  # of 255, in the colour channel that differs most
+SPECK_POINTS = 2.0  # a figure's labels and a shrunken table may be tiny, but not this small
 
 _MAX_PIXELS = 1600  # along a page's longer side
 _SCAN_COVERAGE = 0.7
@@ -84,7 +84,7 @@ class _Picture:
 
     def inked(self, box: Box) -> bool:
         greens = b"".join(row[1::3] for row in self.rows(box))
-        return max(greens) - min(greens) > MIN_CONTRAST
+        return max(greens) - min(greens) > FAINTEST_LEGIBLE_DIFFERENCE
 
     def _index(self, points: float, limit: int) -> int:
         return min(max(int(points * self._scale), 0), limit - 1)
@@ -97,13 +97,16 @@ class _Objects:
         self.texts: dict[bytes, tuple[Any, int]] = {}  # with its top-level object's position
         self.forms: set[int] = set()
         self.covers: list[tuple[int, Box]] = []
+        self.bars: list[Box] = []
         self.has_images = False
         for position in range(raw.FPDFPage_CountObjects(page)):
             item = raw.FPDFPage_GetObject(page, position)
             if self._visit(item, position, 0) != raw.FPDF_PAGEOBJ_TEXT:
                 left, bottom, right, top = box = _bounds(item)
-                if min(right - left, top - bottom) > LEGIBLE_POINTS:
+                if min(right - left, top - bottom) > SMALLEST_LEGIBLE_POINTS:
                     self.covers.append((position, box))
+                elif top - bottom < min(right - left, 2):
+                    self.bars.append(box)
         self.covers = sorted(self.covers, key=lambda cover: -_area(cover[1]))[:_MAX_COVERS]
 
     def _visit(self, item: Any, position: int, depth: int) -> int:
@@ -149,13 +152,14 @@ def read_page(page: pdfium.PdfPage, number: int) -> Page:
     )
     recognised = []
     if pictured and sum(not reason for reason in reasons.values()) <= _STAMP_WORDS:
-        unseen = (word for word in words if reasons[word] in ("transparent", "covered"))
+        unseen = (word for word in words if reasons[word] not in ("", "off the page"))
         recognised = [word for word in unseen if bare.inked(word.box)]
         reasons.update(dict.fromkeys(recognised, ""))
     visible, hidden = _separate(words, reasons, bare)
     unreadable = (
         len(visible) <= _STAMP_WORDS if pictured else not visible and bool(objects.covers)
     ) and bare.inked(bare.box)
+    visible = with_fractions(visible, objects.bars)
     return Page(visible, hidden, bare.box, unreadable and not recognised, bool(recognised))
 
 
@@ -165,11 +169,11 @@ def _reason(word: Word, shown: _Picture, bare: _Picture) -> str:
     left, bottom, right, top = bare.box
     if not (left <= x <= right and bottom <= y <= top):
         return "off the page"
-    if word.style.opacity * 255 < MIN_CONTRAST:
+    if word.style.opacity * 255 < FAINTEST_LEGIBLE_DIFFERENCE:
         return "transparent"
-    if bare.contrast(word) < MIN_CONTRAST:
-        return "white" if min(word.style.colour) > 200 else "covered"
-    if word.style.size < LEGIBLE_POINTS:
+    if bare.contrast(word) < FAINTEST_LEGIBLE_DIFFERENCE:
+        return "white" if min(word.style.colour) > 200 else "the colour of its background"
+    if word.style.size < SMALLEST_LEGIBLE_POINTS:
         return "tiny"
     return "" if shown.differs(bare, word.box) else "covered"
 

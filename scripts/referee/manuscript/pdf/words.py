@@ -62,7 +62,7 @@ def page_words(text_page: pdfium.PdfTextPage, page: int) -> list[Word]:
     characters = [chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes]
     _attach_accents(text_page, characters)
     styles: dict[bytes, Style] = {}
-    words = []
+    words: list[Word] = []
     rect, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     for first, last, key, spaced in _runs(handle, characters):
         style = styles.get(key) or styles.setdefault(key, _style(text_page, first))
@@ -81,6 +81,9 @@ def page_words(text_page: pdfium.PdfTextPage, page: int) -> list[Word]:
             (-x.value, -left, y.value),
             (-y.value, -bottom, -x.value),
         )[style.turns]
+        # A tall bar is drawn as a pile of short ones.
+        if style.font.extension and words and words[-1].box[::2] == (left, right):
+            continue
         if math.isfinite(left + bottom + right + top + x.value + y.value):
             words.append(Word(text, page, style, (left, bottom, right, top), *upright, spaced))
     return words

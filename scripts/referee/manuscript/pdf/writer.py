@@ -5,18 +5,17 @@ from itertools import groupby
 from referee.manuscript.files import Format
 from referee.manuscript.model import Block, BlockKind, Manuscript
 from referee.manuscript.outline import ABSTRACT_TITLE, Outline
+from referee.manuscript.pdf.displays import BULLET, equation_number, grid_rows
 from referee.manuscript.pdf.headings import APPENDIX_LETTER
 from referee.manuscript.pdf.hyphens import Spelling
-from referee.manuscript.pdf.lines import Line
-from referee.manuscript.pdf.paragraphs import BULLET, Kind, Paragraph, equation_number
+from referee.manuscript.pdf.lines import Line, written
+from referee.manuscript.pdf.paragraphs import Kind, Paragraph
 from referee.manuscript.pdf.words import Word
 
 Placed = list[tuple[int, Word]]  # each word, after its offset in the text
 
-_RAISED = str.maketrans("0123456789+−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-_SELF_EVIDENT = frozenset("′″*∗⋆†‡§¶◦°®™,–")  # read the same on the line
-_ORDINALS = frozenset(["st", "nd", "rd", "th"])
 _ABSTRACT_CHARACTERS = 300
+_UNBROKEN = (Kind.LABELS, Kind.EQUATION)  # their lines end where they mean to
 _BLOCKS = {Kind.FOOTNOTE: BlockKind.FOOTNOTE, Kind.LABELS: BlockKind.FIGURE}
 
 
@@ -53,7 +52,7 @@ class _Text:
             elif rise:
                 self._add(" " if run[0].spaced and run[0] is not words[0] and rise > 0 else "")
                 self.placed += [(self._length, word) for word in run]
-                self._add(_script("".join(word.text for word in run), rise))
+                self._add(written(run))
             else:
                 for word in run:
                     self._add(" " if word.spaced and word is not words[0] else "")
@@ -73,15 +72,6 @@ class _Text:
         if text:
             self._parts.append(text)
             self._length += len(text)
-
-
-def _script(text: str, rise: int) -> str:
-    """Keeps ten to the fifth from reading as 105."""
-    if rise > 0 and all(ord(each) in _RAISED or each in _SELF_EVIDENT for each in text):
-        return text.translate(_RAISED)
-    if rise > 0 and text in _ORDINALS:
-        return text
-    return ("^" if rise > 0 else "_") + (text if len(text) == 1 else f"{{{text}}}")
 
 
 class Writer:
@@ -117,8 +107,7 @@ class Writer:
         if paragraph.kind == Kind.FOOTNOTE:
             text.add_footnote(paragraph)
         else:
-            separators = {Kind.LABELS: "\n", Kind.EQUATION: " "}
-            text.add_lines(paragraph.lines, separators.get(paragraph.kind))
+            text.add_lines(paragraph.lines, " " if paragraph.kind in _UNBROKEN else None)
         content = str(text)
         if paragraph.kind == Kind.HEADING:
             span = self._outline.heading(content.rstrip("."), paragraph.level)
@@ -127,7 +116,7 @@ class Writer:
         else:
             span = self._outline.paragraph(content, kind or _BLOCKS.get(paragraph.kind))
         if paragraph.kind == Kind.EQUATION:
-            number = equation_number(paragraph.lines[-1])
+            number = next(filter(None, map(equation_number, paragraph.lines)), "")
             noun = "Equation" if number else ""
             self._outline.blocks.append(
                 Block(span.start, span.end, BlockKind.EQUATION, noun, number)
@@ -135,15 +124,15 @@ class Writer:
         self._place(text, span.start)
 
     def _grid(self, grid: Paragraph) -> None:
-        rows = [[self._cell(words) for words in line.cells()] for line in grid.lines]
+        rows = [[self._cell(lines) for lines in row] for row in grid_rows(grid.lines)]
         table = self._outline.table([[str(text) for text in row] for row in rows], header_rows=0)
         for texts, cells in zip(rows, table.rows, strict=True):
             for text, cell in zip(texts, cells, strict=True):
                 self._place(text, cell.start)
 
-    def _cell(self, words: list[Word]) -> _Text:
+    def _cell(self, lines: list[Line]) -> _Text:
         text = _Text(self._spelling, self._notes)
-        text.add_words(words)
+        text.add_lines(lines)
         return text
 
     def _place(self, text: _Text, start: int) -> None:
@@ -155,7 +144,7 @@ class Writer:
 
 def _untitled_abstract(paragraphs: list[Paragraph]) -> Paragraph | None:
     """Some journals print no "Abstract": it is the long paragraph before the first heading."""
-    opening = []
+    opening: list[Paragraph] = []
     for paragraph in paragraphs:
         if ABSTRACT_TITLE.match(paragraph.text) or paragraph.page > 1:
             return None
