@@ -114,6 +114,18 @@ def test_underlined_and_roman_headings(read):
     assert paper.text == "# Ponds\n\n# I. FIRST STEPS\n\nText.\n\n# Our view\n\nMore text."
 
 
+def test_comments_in_code_are_not_headings(read):
+    assert read("# Ponds\n\nx = 1\n# 30 digits of it\ny = 2").sections[1:] == []
+
+
+def test_references_without_labels_or_blank_lines(read):
+    paper = read("References\nAnonymous, A. (2011). Ponds.\nReed.\nAnonymous, B. (2012). Tides.")
+    assert [entry.fields["text"][-6:] for entry in paper.bibliography.entries.values()] == [
+        " Reed.",
+        "Tides.",
+    ]
+
+
 def test_an_empty_paper_is_refused(read):
     with pytest.raises(RefereeError, match=r"paper\.txt has no text"):
         read(" \n\n")

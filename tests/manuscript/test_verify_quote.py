@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import write_files
 
-PAPER = "1 Method\n\nThe gain is not significant.\n\n2 Results\n\nDrift was -0.25 here.\nThe gain is real.\n"
+PAPER = "1 Method\n\nThe gain is small.\n\n2 Results\n\nDrift was -0.25 here.\nThe gain is real.\n"
 
 
 @pytest.fixture

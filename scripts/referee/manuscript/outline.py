@@ -74,6 +74,8 @@ _EQUATION_NUMBER = re.compile(rf"\s*+\(({_NUMBER})\)")
 _ENTRY_MARK = re.compile(
     r"^[ \t]*+(?:\[([^\]\s]{1,20})\]|(\d{1,3})\.(?=\s)|[-*•](?=\s))\s*+", re.MULTILINE
 )
+# A blank line, or a line that opens with a surname and initial after one that was finished.
+_ENTRY_GAP = re.compile(r"\n\n|(?<=[a-z\d)]\.)\n(?=[A-Z][\w'’-]++, [A-Z]\.)")
 
 
 class Piece(NamedTuple):
@@ -348,7 +350,7 @@ def _bibliography(manuscript: Manuscript) -> Bibliography:
         if marks and marks[0].start() == block.start:
             heads = [(mark.start(), mark.end(), mark[1] or mark[2]) for mark in marks]
         else:
-            gaps = re.compile(r"\n\n").finditer(text, block.start, block.end)
+            gaps = _ENTRY_GAP.finditer(text, block.start, block.end)
             heads = [(at, at, "") for at in (block.start, *(gap.end() for gap in gaps))]
         ends = [*(head[0] for head in heads[1:]), block.end]
         for (_, start, label), end in zip(heads, ends, strict=True):

@@ -66,7 +66,9 @@ class _Headings:
         skipped = hashes.end() if hashes else len(line.text) - len(line.text.lstrip())
         words = Piece(line.text[skipped:], line.start + skipped, line.end)
         if hashes:
-            return words, len(hashes[1])
+            # A comment in a code listing opens in lower case.
+            is_comment = (previous or following) and split_heading(words.text)[1][:1].islower()
+            return None if is_comment else (words, len(hashes[1]))
         if len(words.text) > _LONGEST_HEADING or previous[-1:] not in ".!?。":
             return None
         number, title, appendix = split_heading(words.text)

@@ -69,11 +69,9 @@ def command(
 
 
 def _questions(batch: Path) -> list[Question]:
-    name = "stdin" if batch == Path("-") else str(batch)
-    if batch == Path("-"):
-        text = decode(sys.stdin.buffer.read(), name).text
-    else:
-        text = read_text(batch)
+    piped = batch == Path("-")
+    name = "stdin" if piped else str(batch)
+    text = decode(sys.stdin.buffer.read(), name).text if piped else read_text(batch)
     decoder = msgspec.json.Decoder(Question)
     questions = []
     # Not `splitlines`, which also splits at characters that JSON allows in a string.

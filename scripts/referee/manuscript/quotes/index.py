@@ -16,6 +16,7 @@ from referee.manuscript.quotes.structure import COMBINING, flatten
 from referee.manuscript.quotes.views import View, Views
 
 MAX_QUOTE_CHARACTERS = 20_000
+MAX_FRAGMENTS = 12
 
 # Lengths count letters and digits.
 _SHORTEST_QUOTE = 12
@@ -158,14 +159,17 @@ def _spans(view: View, quote: str) -> list[Span]:
 
 def _shortened(passages: Passages, parts: list[Phrase]) -> list[Hit]:
     """The tightest passages that hold the parts in order, with no negation cut out."""
-    if not parts:
+    if not 0 < len(parts) <= MAX_FRAGMENTS:
         return []
     chains = list(passages.find(parts[0]))
     for previous, part in pairwise(parts):
         near = min(len(previous.key), len(part.key)) < _TELLING_FRAGMENT
         ends = [chain.key_end for chain in chains]
+        if not ends:
+            break
         extended: dict[int, Hit] = {}
-        for hit in passages.find(part, ends[0]) if ends else ():
+        limit = ends[-1] + _NEAR + len(part.key) if near else None
+        for hit in passages.find(part, ends[0], limit):
             extended.setdefault(bisect_right(ends, hit.key_start) - 1, hit)
         chains = [
             Hit(chains[at].start, hit.end, chains[at].key_start, hit.key_end)

@@ -11,6 +11,9 @@ from referee.manuscript.model import Span
 from referee.manuscript.quotes.agreement import agrees
 from referee.manuscript.quotes.spelling import SPELLINGS, TOKEN, respell
 
+# Only a text that repeats itself endlessly has more near misses of one quote than this.
+MAX_REJECTED_LETTERS = 200_000
+
 _WORDS = re.compile(r"([^\W_]+)")
 # Enough of a gap, or of the word beyond it, to judge the end of a quote.
 _CONTEXT = 200
@@ -71,9 +74,12 @@ class Passages:
     def find(self, wanted: Phrase, start: int = 0, end: int | None = None) -> Iterator[Hit]:
         """Each occurrence within a range of the key."""
         at = self.key.find(wanted.key, start, end) if wanted.key else -1
-        while at >= 0:
+        tries = MAX_REJECTED_LETTERS // max(len(wanted.key), 1)
+        while at >= 0 and tries:
             if hit := self._checked(wanted, at, at + len(wanted.key)):
                 yield hit
+            else:
+                tries -= 1
             at = self.key.find(wanted.key, hit.key_end if hit else at + 1, end)
 
     def words_around(self, key_start: int, key_end: int) -> Span:
