@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from referee.manuscript.model import Manuscript, Span
 from referee.manuscript.quotes.passages import Hit, Passages, Phrase, phrase
-from referee.manuscript.quotes.readings import fragments, readings, without_citations
+from referee.manuscript.quotes.readings import fragments, names_a_year, readings, without_citations
 from referee.manuscript.quotes.spelling import UNSPACED, respell
 from referee.manuscript.quotes.structure import COMBINING, flatten
-from referee.manuscript.quotes.views import View, Views
+from referee.manuscript.quotes.views import BRACKETS, View, Views
 
 MAX_QUOTE_CHARACTERS = 20_000
 MAX_FRAGMENTS = 12
@@ -105,10 +105,9 @@ class QuoteIndex:
                 spans = _spans(self._views.uncited, marked)
                 yield [span for span in spans if self._cites(span, cited)]
 
-    def _cites(self, span: Span, cited: str) -> bool:
+    def _cites(self, span: Span, cited: list[str]) -> bool:
         """Whether the names, years and keys in a quote's citations are the passage's own."""
-        wanted = _citation_words(cited) - _CITATION_FILLERS
-        if not wanted:
+        if not cited:
             return True
         manuscript = self._manuscript
         text, start, end = manuscript.text, span.start, span.end
@@ -117,12 +116,14 @@ class QuoteIndex:
             start = opening.start()
         if closing := _BRACKETS_AFTER.match(text, end):
             end = closing.end()
-        known = [text[start:end]]
+        keyed = _citation_words(" ".join(BRACKETS.findall(text, start, end))) | _CITATION_FILLERS
+        known = []
         for citation in manuscript.citations:
             if start <= citation.start < end and citation.key in manuscript.bibliography.entries:
                 fields = manuscript.bibliography.entries[citation.key].fields
                 known += [fields.get(name, "") for name in _CITED_FIELDS]
-        return wanted <= _citation_words(" ".join(known))
+        printed = keyed | _citation_words(" ".join(known))
+        return all(_citation_words(c) <= (printed if names_a_year(c) else keyed) for c in cited)
 
     def _fit(self, hint: str, offset: int) -> tuple[bool, int, bool]:
         """Whether a hint names the place, how much of it names its sections, or part of one."""

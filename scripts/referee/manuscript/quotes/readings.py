@@ -61,9 +61,14 @@ def without_markup(text: str) -> str:
     return text
 
 
-def without_citations(quote: str) -> tuple[str, str]:
-    """The quote with a mark for each citation, and the names, years and keys that those hold."""
-    cited = " ".join(" ".join(match.groups("")) for match in _CITATION.finditer(quote))
+def names_a_year(citation: str) -> bool:
+    """Whether a citation is printed as author and year, and not given by its keys."""
+    return bool(re.search(rf"[\s(]{_YEAR}\b", citation))
+
+
+def without_citations(quote: str) -> tuple[str, list[str]]:
+    """The quote with a mark for each citation, and what each says, unless only a number."""
+    cited = [match[match.lastindex] for match in _CITATION.finditer(quote) if match.lastindex]
     return _CITATION.sub(f" {CITATION} ", quote), cited
 
 

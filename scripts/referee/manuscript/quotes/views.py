@@ -23,7 +23,7 @@ _PAGE_MARKER = (
     r"\n\n(\d{1,4})(?=\n\n)"
     r"|\n([-=\[<!( ]*+(?i:page)(?: \d{1,4}(?: of \d{1,4})?| break)[-=\]>) ]*+)(?=\n)"
 )
-_BRACKETS = re.compile(r"\[[^\[\]]*+\]")
+BRACKETS = re.compile(r"\[[^\[\]]*+\]")
 _CITED_FIRST = re.compile(rf"{CITE_COMMAND}[\[\]{{]*+\Z")
 _ENDS_MARKUP = re.compile(r"(?:[}\]]|\\[A-Za-z]++)\W*+\Z")
 
@@ -133,7 +133,7 @@ class Views:
         text = self._uninterrupted_text
         groups = (
             Span(*group.span())
-            for group in _BRACKETS.finditer(text)
+            for group in BRACKETS.finditer(text)
             if bisect_left(starts, group.start()) < bisect_left(starts, group.end())
         )
         return View(_blanked(text, groups, f" {CITATION} "), self._manuscript.maths)
