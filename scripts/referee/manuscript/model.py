@@ -54,6 +54,16 @@ class Section(Span):
         return f"{'Appendix' if self.appendix else noun} {self.number} ({self.title})"
 
 
+def close_sections(sections: list[Section], length: int) -> None:
+    """Sets each section's end from the starts of those after it."""
+    unclosed: list[Section] = []
+    for section in sections:
+        while unclosed and unclosed[-1].level >= section.level:
+            unclosed.pop().end = section.start
+        section.end = length
+        unclosed.append(section)
+
+
 class BlockKind(StrEnum):
     FRONT_MATTER = "front-matter"  # authors, affiliations, addresses, thanks
     ABSTRACT = "abstract"
@@ -152,7 +162,12 @@ class Aside(Struct):
 
 
 class Command(Struct):
-    """A live use, by the author, of a LaTeX command that a rule asks about."""
+    """A live use, by the author, of a LaTeX command that a rule asks about.
+
+    `arguments` holds the mandatory ones as written. `documentclass`, `usepackage` (one for each
+    package) and `includegraphics` have the name and then the options. Every class's way to give
+    an `author`, `affiliation`, `email` or `thanks` goes under that name.
+    """
 
     name: str
     at: int

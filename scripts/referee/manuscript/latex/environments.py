@@ -1,0 +1,129 @@
+"""`\\begin` and `\\end`, groups, and the environments that are no more than a block of text."""
+
+import re
+
+from referee.manuscript.latex.engine import Engine
+from referee.manuscript.latex.meanings import Macro, Primitive, command, environment
+from referee.manuscript.latex.output import PARAGRAPH
+from referee.manuscript.latex.source import made
+from referee.manuscript.model import BlockKind
+
+_PICTURES = "tikzpicture pgfpicture picture pspicture circuitikz forest"
+_KEYED = re.compile(r"\\(?:label|(?:eq|[cC]|auto)?ref|cite[pt]?)(?:\[[^][]*+\])*+\{([^{}]*+)\}")
+
+
+@command("begin", pure=True)
+def _begin(tex: Engine, _: str) -> None:
+    name = tex.name_argument()
+    meaning = tex.meanings.get(name)
+    is_own = isinstance(meaning, Macro) and (
+        f"end{name}" in tex.meanings or name not in tex.environments
+    )
+    if name == "document":
+        tex.environments[name](tex, name)
+        return
+    tex.open_group(name, tex.here())
+    if isinstance(meaning, Macro) and is_own:
+        tex.call(meaning, name)
+    elif tex.formula and name not in _PICTURES.split():
+        formula = tex.formula
+        formula.parts.append(f"\\begin{{{name}}}")
+        tex.on_close(lambda: formula.parts.append(f"\\end{{{name}}}"))
+    elif begin := tex.environments.get(name) or tex.environments.get(name.removesuffix("*")):
+        begin(tex, name)
+    elif isinstance(meaning, Primitive):
+        meaning.run(tex, meaning.name)
+    else:
+        tex.notice("unknown-environment", f"environment {name} is not known; its text is kept")
+        tex.optional()
+        _paragraphs(tex)
+
+
+@command("end", pure=True)
+def _end(tex: Engine, _: str) -> None:
+    if tex.peek() != "{":
+        return
+    name = tex.name_argument()
+    closing = tex.meanings.get(f"end{name}")
+    if name == "document":
+        tex.perform("enddocument")
+    elif isinstance(closing, Macro) and tex.find_group(name):
+        tex.push_text(f"\\end@group{{{name}}}")
+        tex.call(closing, name)
+    else:
+        _close(tex, name)
+
+
+@command("end@group", pure=True)
+def _end_group(tex: Engine, _: str) -> None:
+    _close(tex, tex.name_argument())
+
+
+def _close(tex: Engine, name: str) -> None:
+    if name and (group := tex.find_group(name)):
+        tex.close_through(group)
+    else:
+        tex.notice("unbalanced", f"\\end{{{name}}} has no \\begin")
+
+
+@command("begingroup bgroup", pure=True)
+def _begingroup(tex: Engine, name: str) -> None:
+    if tex.formula:
+        tex.write("{" if name == "bgroup" else "")
+    else:
+        tex.open_group("{" if name == "bgroup" else "\\begingroup")
+
+
+@command("endgroup egroup", pure=True)
+def _endgroup(tex: Engine, name: str) -> None:
+    if tex.formula:
+        tex.write("}" if name == "egroup" else "")
+    elif tex.groups[-1].name == ("{" if name == "egroup" else "\\begingroup"):
+        tex.close_through(tex.groups[-1])
+
+
+def _paragraphs(tex: Engine) -> None:
+    tex.out.gap(PARAGRAPH)
+    tex.on_close(lambda: tex.out.gap(PARAGRAPH))
+
+
+@environment("quote quotation verse displayquote quoting")
+def _quotation(tex: Engine, name: str) -> None:
+    if name in ("displayquote", "quoting"):
+        tex.optional()
+    tex.open_block(BlockKind.QUOTATION)
+
+
+@environment("comment CCSXML")
+def leave_out(tex: Engine, name: str) -> None:
+    tex.leave_unused(tex.environment_body(verbatim=True))
+
+
+@command("excludecomment excludeversion includecomment includeversion specialcomment")
+def _comment_environment(tex: Engine, name: str) -> None:
+    defined = tex.name_argument()
+    begin, end = (tex.argument().code for _ in "be") if name == "specialcomment" else ("", "")
+    excluded = name.startswith("exclude")
+    tex.environments[defined] = leave_out
+    tex.define(defined, None if excluded else Macro((), begin))
+    tex.define(f"end{defined}", None if excluded else Macro((), end))
+
+
+@environment(_PICTURES)
+def _picture(tex: Engine, name: str) -> None:
+    keep_keys_only(tex, tex.environment_body().code)
+
+
+@command("tikz", in_maths=True)
+def _inline_picture(tex: Engine, name: str) -> None:
+    tex.optional()
+    picture = tex.argument() if tex.peek() == "{" else tex.until(";")
+    keep_keys_only(tex, picture.code if picture else "")
+
+
+def keep_keys_only(tex: Engine, picture: str) -> None:
+    """A drawing is noise to a reader, but its labels, references and citations count."""
+    origin = tex.here()
+    for found in _KEYED.finditer(picture):
+        if "#" not in found[0] and "\\" not in found[1]:
+            tex.render(made(found[0], origin))
