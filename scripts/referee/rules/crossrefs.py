@@ -69,6 +69,18 @@ def _key_span(subject: Subject, mention: Mention) -> SourceSpan:
     return SourceSpan(mention.source.file, start + match.start(), start + match.end())
 
 
+def _broken_in_print(subject: Subject) -> Iterator[Hit]:
+    paper = subject.manuscript
+    for span in find_patterns(subject.prose, _PRINTED_BREAKS):
+        summary = f"A broken reference prints as “{paper.text[span.start : span.end]}”."
+        yield Hit(span, summary, "Repair the reference at its source.", Severity.MAJOR)
+    # Word goes on showing a link's old text until its fields are updated.
+    for link in paper.references:
+        if link.defined is False:
+            summary = "A cross-reference points to a place that is no longer in the document."
+            yield Hit(Span(link.start, link.end), summary, "Insert it afresh.", Severity.MINOR)
+
+
 @rule(Group.STRUCTURE, Severity.BLOCKER)
 def undefined_reference(subject: Subject) -> Iterator[Hit]:
     """A reference to a label that does not exist, which prints as "??".
@@ -78,13 +90,8 @@ def undefined_reference(subject: Subject) -> Iterator[Hit]:
     """
     paper = subject.manuscript
     if paper.format not in MARKUP:
-        known = {mention.start for mention in paper.references if mention.defined is False}
-        for span in find_patterns(subject.prose, _PRINTED_BREAKS):
-            if span.start not in known:
-                summary = f"A broken reference prints as “{paper.text[span.start : span.end]}”."
-                yield Hit(
-                    span, summary, "Repair it in the source, and build again.", Severity.MAJOR
-                )
+        yield from _broken_in_print(subject)
+        return
     yield from undefined(
         subject,
         paper.references,
@@ -141,17 +148,17 @@ def mislabelled_reference(subject: Subject) -> Iterator[Hit]:
     Group.STRUCTURE,
     Severity.MINOR,
     formats=MARKUP,
-    grouped="{count} graphics are missing: {items}.",
+    grouped="{count} graphics were not found: {items}.",
 )
 def missing_graphic(subject: Subject) -> Iterator[Hit]:
-    """A graphic whose file is not there.
+    """A graphic whose file is not in the project.
 
     Figures are often generated or kept elsewhere, so all of them make one minor finding.
     """
     for graphic in subject.manuscript.graphics:
         if graphic.file is None:
-            summary = f"The graphic {graphic.name} is missing."
-            advice = "Add the file, or correct its name and letter case."
+            summary = f"The graphic {graphic.name} was not found."
+            advice = "Add the file or correct its name; if it is outside the project, pass --root."
             yield Hit(graphic.source, summary, advice, item=graphic.name)
 
 

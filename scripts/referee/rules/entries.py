@@ -171,6 +171,12 @@ def duplicate_work(subject: Subject) -> Iterator[Hit]:
             seen.setdefault(mark, entry)
 
 
+def _doi(entry: Entry) -> str:
+    written = entry.fields.get("doi", "")
+    short = re.search(r"\b10/[a-z0-9]{3,10}$", written.lower())
+    return short[0] if short else find_doi(written)
+
+
 def _text(entry: Entry) -> str:
     return entry.fields.get("text", "")
 
@@ -184,9 +190,9 @@ def _identities(entry: Entry) -> list[tuple[str, str]]:
         marks.append(("text", title if len(title) > 2 * _SHORTEST_TITLE else ""))
         return [mark for mark in marks if mark[1]]
     marks = []
-    if doi := fields.get("doi"):
+    if doi := _doi(entry):
         # The chapters of a book may share its DOI.
-        marks.append((doi.lower().partition("10.")[2], title[:_SHORTEST_TITLE]))
+        marks.append((doi, title[:_SHORTEST_TITLE]))
     places = " ".join(fields.get(name, "") for name in ("journal", "url", "note"))
     if "eprint" in fields or "rxiv" in places.lower():
         arxiv = find_arxiv_id(fields.get("eprint", ""), bare=True) or find_arxiv_id(places)
@@ -210,12 +216,12 @@ def _identities(entry: Entry) -> list[tuple[str, str]]:
 def malformed_doi(subject: Subject) -> Iterator[Hit]:
     """A `doi` field that does not hold a DOI, so that its link is dead.
 
-    A DOI is "10.", a registrant's number, a slash and a suffix without spaces.
+    A DOI is "10.", a registrant's number, a slash and a suffix without spaces. A link to one
+    and a shortDOI such as 10/abcd are fine.
     """
     for entry in _cited(subject):
         written = entry.fields.get("doi", "").strip("{} ")
-        doi = find_doi(written)
-        if written and (not doi or re.search(r"/\S*(?<!underscore) \S|(?i:x{4})", written)):
+        if written and (not _doi(entry) or re.search(r"/\S*(?<!underscore) \S|(?i:x{4})", written)):
             summary = f"The DOI of “{entry.key}”, “{shortened(written)}”, is malformed."
             yield Hit(entry.source, summary, "Copy the DOI from the work's page.", item=entry.key)
 

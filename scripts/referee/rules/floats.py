@@ -13,10 +13,19 @@ from referee.rules.phrases import before, word_starts
 from referee.rules.registry import LATEX, CannotRunError, Group, Hit, rule
 from referee.rules.subject import MASK, Regions, Subject, view
 
-_KINDS = {"fig": BlockKind.FIGURE, "tab": BlockKind.TABLE}
-_NOUN = re.compile(r"(?:fig(?:ure)?|tab(?:le)?)(s?)(?:(?<!e)(?<!es)\.)?[ \xa0]?(?<![a-z])")
+_KINDS = {
+    "fig": BlockKind.FIGURE,
+    "图": BlockKind.FIGURE,
+    "tab": BlockKind.TABLE,
+    "表": BlockKind.TABLE,
+}
+_NOUN = re.compile(
+    r"(?:fig(?:ure)?|tab(?:le)?|(?<![代发地试意附])[图表])"
+    r"(s?)(?:(?<!e)(?<!es)\.)?[ \xa0]?(?<![a-z])"
+)
 _NUMBER = re.compile(
-    r"((?:[A-Z]{1,2}[.-]?)?\d{1,4}(?:\.\d{1,3}){0,2}|[IVX]{1,6}\b)(?:\s?\([a-zA-Z]\)|[a-zA-Z])?(?!\w)"
+    r"((?:[A-Z]{1,2}[.-]?)?\d{1,4}(?:\.\d{1,3}){0,2}|[IVX]{1,6}\b)(?:\s?\([a-zA-Z]\)|[a-zA-Z])?"
+    r"(?![a-zA-Z\d])"
 )
 _JOINT = re.compile(r"\s?(?:(,?\s?and|,?\s?or|[,&])|[–—-]|to|through)\s?")
 _LONGEST_RANGE = 50
@@ -30,6 +39,7 @@ _FOREIGN_AFTER = (
     rf"[\s,]{{0,2}}(?:therein|ibid|(?:of|in|from)\s(?:[\[({MASK}]|[A-Z]|refs?\b|(?:the|our)\s"
     r"(?:\w+\s)?(?i:supp|online|main|companion|original|paper|appendix|si\b)|that|their))"
 )
+_FURTHER_FLOATS = r"^(?:(?:,|,?\s?and)\s(?i:fig|tab)\w*\.?\s[\w.]+|\s\([^()]*\))*"
 _OWN_PART = r"\s(?:of|in|from)\s(?:Sec|Chap|App)"
 
 
@@ -105,7 +115,7 @@ def _split(number: str) -> tuple[str, int]:
 def _foreign(text: str, span: Span) -> bool:
     if re.search(_FOREIGN_BEFORE, before(text, span.start, 40)):
         return True
-    after = text[span.end : span.end + 40]
+    after = re.sub(_FURTHER_FLOATS, "", text[span.end : span.end + 160], count=1)
     return bool(re.match(_FOREIGN_AFTER, after)) and not re.match(_OWN_PART, after)
 
 
@@ -169,8 +179,9 @@ def wrong_float_number(subject: Subject) -> Iterator[Hit]:
     series = {(kind, _split(number)[0]) for kind, number in existing}
     kinds = {kind for kind, _ in existing}
     unchecked = set()
+    captioned = {one.name for one in float_mentions(subject) if _opens_caption(paper, one.span)}
     for mention in float_mentions(subject):
-        if not mention.typed or mention.foreign:
+        if not mention.typed or mention.foreign or mention.name in captioned:
             continue
         stem = _split(mention.number)[0]
         if named := existing.get((mention.kind, mention.number)):
@@ -184,6 +195,14 @@ def wrong_float_number(subject: Subject) -> Iterator[Hit]:
             yield Hit(mention.span, summary, f"Correct the number, or add the {mention.kind}.")
     if unchecked:
         raise CannotRunError(f"no {' or '.join(sorted(unchecked))} captions were found")
+
+
+def _opens_caption(paper: Manuscript, span: Span) -> bool:
+    """Whether this may be a caption that nothing set apart from the paragraph before it."""
+    opens_line = before(paper.text, span.start, 2).endswith((".\n", "\n\n"))
+    return (
+        opens_line and paper.format != Format.LATEX and paper.text.startswith((".", ":"), span.end)
+    )
 
 
 def _meant_instead(subject: Subject, mention: FloatMention, named: Block) -> Block | None:

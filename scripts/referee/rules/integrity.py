@@ -40,8 +40,12 @@ _TAGS = "[\U000e0020-\U000e007e]{8,}"
 _TAG_OFFSET = 0xE0000
 
 
+def _flat(text: str) -> str:
+    return " ".join(text.lower().split())
+
+
 def _instructs(aside: Aside) -> bool:
-    text = " ".join(aside.text.lower().split())
+    text = _flat(aside.text)
     return any(find_patterns(text, _INSTRUCTIONS)) or bool(re.search(_HIDDEN_INSTRUCTION, text))
 
 
@@ -97,10 +101,11 @@ def model_instruction(subject: Subject) -> Iterator[Hit]:
             yield Hit(
                 span, "The text seems to give instructions to a model.", advice, Severity.MINOR
             )
-    unprinted = [aside.source for aside in paper.asides if aside.kind != AsideKind.HIDDEN]
-    texts = [" ".join(subject.written(source).lower().split()) for source in unprinted]
+    comments = [aside for aside in paper.asides if aside.kind != AsideKind.HIDDEN]
+    texts = [_flat(aside.text or subject.written(aside.source)) for aside in comments]
+    # One search of them all spares most papers a search of each.
     if any(find_patterns("\n".join(texts), _INSTRUCTIONS)):
-        for source, text in zip(unprinted, texts, strict=True):
+        for aside, text in zip(comments, texts, strict=True):
             if any(find_patterns(text, _INSTRUCTIONS)):
                 summary = "A comment seems to give instructions to a model."
-                yield Hit(source, summary, advice, Severity.MINOR)
+                yield Hit(aside.source, summary, advice, Severity.MINOR)

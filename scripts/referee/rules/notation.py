@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from referee.findings import Severity
+from referee.manuscript.files import Format
 from referee.manuscript.model import BlockKind, Span
 from referee.rules.phrases import before, find_phrases
 from referee.rules.registry import MARKUP, Group, Hit, rule
@@ -49,7 +51,9 @@ _BOUND_BEFORE = (
     r"(?:\s|\\[,;!]){0,3}$"
 )
 _BRACKET = re.compile(r"[()\[\]]")
-_PARAGRAPHS_BRIDGED = 4
+# A parenthesis may hold a display or a list; in print, a page of floats may cut through it.
+_FEW_PARAGRAPHS = 4
+_PARAGRAPHS_BRIDGED = {Format.PDF: 60, Format.TEXT: 60}
 _LIST_MARK = r"(?:^|[\s:;,])(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})\.?$|[:;]-?$"
 
 
@@ -97,14 +101,14 @@ def unbalanced_bracket(subject: Subject) -> Iterator[Hit]:
     text = mask(paper.text, paper.blocks_of(BlockKind.CODE, BlockKind.BIBLIOGRAPHY))
     unclosed: list[tuple[int, int]] = []  # each bracket's offset and paragraph
     unopened: list[int] = []
+    bridged = _PARAGRAPHS_BRIDGED.get(paper.format, _FEW_PARAGRAPHS)
     start = 0
     for number, paragraph in enumerate(text.split("\n\n")):
         count = paragraph.count
         if count("(") + count("[") != count(")") + count("]"):
             closers, openers = _unmatched(subject, text, start, start + len(paragraph))
             for offset in closers:
-                # A parenthesis may hold a display or a list.
-                if unclosed and number - unclosed[-1][1] <= _PARAGRAPHS_BRIDGED:
+                if unclosed and number - unclosed[-1][1] <= bridged:
                     unclosed.pop()
                 elif not _is_list_mark(subject, offset):
                     unopened.append(offset)
@@ -124,25 +128,27 @@ def _is_list_mark(subject: Subject, offset: int) -> bool:
 
 def _unmatched(subject: Subject, text: str, start: int, end: int) -> tuple[list[int], list[int]]:
     """The closing and the opening brackets of a paragraph that have no partner in it."""
-    closers: list[int] = []
-    openers: list[int] = []
+    # Like pairs with like first, so that the blame falls on the stray one and not its neighbour.
+    stacks: dict[tuple[bool, bool], list[int]] = {}
+    left: list[int] = []
     for match in _BRACKET.finditer(text, start, end):
         at = match.start()
+        stack = stacks.setdefault((match[0] in "()", subject.prose[at] == MASK), [])
+        if match[0] in "([":
+            stack.append(at)
+        elif stack:
+            stack.pop()
+        else:
+            left.append(at)
+    closers: list[int] = []
+    openers: list[int] = []
+    for at in sorted(chain(left, *stacks.values())):
         if _stands_alone(text, at):
             continue
-        if match[0] in "([":
+        if text[at] in "([":
             openers.append(at)
-            continue
-        # Blame the bracket inside the formula, not the one around it.
-        in_prose = subject.prose[at] != MASK
-        kin = [
-            index
-            for index in range(max(len(openers) - 3, 0), len(openers))
-            if (subject.prose[openers[index]] != MASK) == in_prose
-            and text[openers[index]] + match[0] in ("()", "[]")
-        ]
-        if openers:
-            openers.pop(kin[-1] if kin else -1)
+        elif openers:
+            openers.pop()
         else:
             closers.append(at)
     return closers, openers

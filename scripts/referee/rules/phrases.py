@@ -6,13 +6,19 @@ from collections.abc import Iterable, Iterator
 from referee.manuscript.model import Span
 
 _QUOTATION_REACH = 400
+# Chinese and Japanese put no spaces around words.
+_FIRST_UNSPACED = "\u2e80"
+
+
+def _in_word(character: str) -> bool:
+    return character.isalnum() and character < _FIRST_UNSPACED
 
 
 def word_starts(text: str, prefix: str) -> Iterator[int]:
     """Where a word begins with a prefix."""
     at = text.find(prefix)
     while at >= 0:
-        if not (prefix[0].isalnum() and text[at - 1 : at].isalnum()):
+        if not (_in_word(text[at - 1 : at]) and _in_word(prefix[0])):
             yield at
         at = text.find(prefix, at + len(prefix))
 
@@ -22,7 +28,7 @@ def find_phrases(text: str, phrases: Iterable[str]) -> Iterator[Span]:
     for phrase in phrases:
         for start in word_starts(text, phrase):
             end = start + len(phrase)
-            if not (phrase[-1].isalnum() and text[end : end + 1].isalnum()):
+            if not (_in_word(text[end : end + 1]) and _in_word(phrase[-1])):
                 yield Span(start, end)
 
 

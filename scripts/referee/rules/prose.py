@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from referee.findings import Replacement, Severity
 from referee.manuscript.model import BlockKind, Span
 from referee.manuscript.sourcemap import SourceSpan
-from referee.rules.phrases import find_phrases
+from referee.rules.phrases import before, find_phrases
 from referee.rules.registry import Group, Hit, rule
-from referee.rules.subject import Subject
+from referee.rules.subject import Regions, Subject
 
 # Sound English, names and terms.
 _MAY_REPEAT = frozenset(
@@ -42,13 +42,17 @@ def doubled_word(subject: Subject) -> Iterator[Hit]:
     """
     paper = subject.manuscript
     apart = subject.regions(BlockKind.FRONT_MATTER, BlockKind.ALGORITHM, BlockKind.EQUATION)
-    floats = subject.regions(BlockKind.FIGURE, BlockKind.TABLE)
+    floats = Regions([*paper.blocks_of(BlockKind.FIGURE, BlockKind.TABLE), *paper.tables])
     captions = subject.regions(BlockKind.CAPTION)
     # Opening with a literal space makes the search several times faster than `\b` would.
     for match in re.finditer(r" ([a-z]++) \1(?![\w’'/–-])", f" {subject.flat_prose}"):
         word, start, end = match[1], match.start(), match.end() - 1
         second = paper.text[end - len(word) : end]
         if word in _MAY_REPEAT or second != word or (len(word) == 1 and paper.text[start] != "a"):
+            continue
+        # Three in a row, or two with no sentence around them, are data or labels.
+        lead, rest = before(paper.text, start, len(word) + 1), paper.text[end : end + len(word) + 1]
+        if word in (lead.strip(), rest.strip()) or (lead[-2:] == rest[:2] == "\n\n"):
             continue
         if start in apart or (start in floats and start not in captions):
             continue

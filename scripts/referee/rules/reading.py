@@ -1,17 +1,21 @@
 """What kept the paper from being read in full, so that silence is never taken for a pass."""
 
+import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from referee.findings import Severity
+from referee.manuscript.files import OutsideProjectError
 from referee.manuscript.model import Notice
 from referee.rules.ignores import directives
-from referee.rules.registry import MARKUP, Group, Hit, load_rules, rule
+from referee.rules.registry import MARKUP, CannotRunError, Group, Hit, load_rules, rule
 from referee.rules.selection import named_rules, unknown_rule
 from referee.rules.subject import Subject
 
 _MISSING = ("missing-input", "missing-bibliography")
 _OUTSIDE = ("outside-project",)
-_BROKEN = ("unbalanced",)
+_BROKEN = ("unbalanced", "input-cycle")
+_UNSURE = ("unknown-command", "unknown-environment", "unsupported", "unrun-code", "ocr")
 
 
 def _notices(subject: Subject, kinds: tuple[str, ...]) -> Iterator[Notice]:
@@ -26,11 +30,28 @@ def _sentence(notice: Notice) -> str:
 def missing_input(subject: Subject) -> Iterator[Hit]:
     """A file that the paper inputs, or a bibliography that it names, is not there.
 
-    The paper will not build, and whatever the file holds has not been checked.
+    The paper will not build, and whatever the file holds has not been checked. A data file
+    whose name is wrong only in letter case is minor: the paper builds on Windows and macOS.
     """
     for notice in _notices(subject, _MISSING):
         advice = "Add the file or correct its name. If your build generates it, build first."
-        yield Hit(notice.source, _sentence(notice), advice)
+        hit = Hit(notice.source, f"The file {_sentence(notice)}", advice)
+        written = re.search(r"\{([^{}\\]{1,200})\}\Z", subject.written(notice.source))
+        if written and (actual := _in_other_case(subject, PurePosixPath(written[1]))):
+            hit.summary = f"{written[1]} is named {actual} on disk, so Linux and arXiv miss it."
+            hit.help = "Make the letter case agree."
+            hit.severity = None if actual.endswith((".tex", ".bib")) else Severity.MINOR
+        yield hit
+
+
+def _in_other_case(subject: Subject, written: PurePosixPath) -> str | None:
+    try:
+        names = [path.name for path in subject.files.path(str(written.parent)).iterdir()]
+    except (OSError, ValueError, OutsideProjectError):
+        return None
+    wanted = [written.name + suffix for suffix in ("", ".tex", ".bib")]
+    folded = [name.lower() for name in wanted]
+    return min((n for n in names if n.lower() in folded and n not in wanted), default=None)
 
 
 @rule(Group.READING, Severity.MAJOR)
@@ -38,9 +59,12 @@ def outside_project(subject: Subject) -> Iterator[Hit]:
     """A file that was not read, because it is outside the project or is a dotfile.
 
     A stranger's paper must not be able to read your files. `--root` widens the project.
+    Graphics hold no text, and are left to `missing_graphic`.
     """
+    graphics = {graphic.source for graphic in subject.manuscript.graphics}
     for notice in _notices(subject, _OUTSIDE):
-        yield Hit(notice.source, _sentence(notice), "Move it into the project, or pass --root.")
+        if notice.source not in graphics:
+            yield Hit(notice.source, _sentence(notice), "Move it into the project, or pass --root.")
 
 
 @rule(Group.READING, Severity.MAJOR)
@@ -50,20 +74,21 @@ def broken_source(subject: Subject) -> Iterator[Hit]:
         yield Hit(notice.source, _sentence(notice), "Add its partner, or delete it.")
 
 
-@rule(
-    Group.READING,
-    Severity.NIT,
-    grouped="{count} things were not understood, so the text may be misread there: {items}.",
-)
-def not_understood(subject: Subject) -> Iterator[Hit]:
-    """Something that Referee could not follow, such as a command of an unknown package.
+@rule(Group.READING, Severity.MINOR)
+def unread_part(subject: Subject) -> Iterator[Hit]:
+    """A part of the paper that could not be read, such as a scanned page.
 
-    It is no fault of the paper, but the other rules may have missed something there.
+    The other rules have not seen it. A command of a package that Referee does not know is no
+    fault of the paper, and its text is kept, so it is only listed as not checked.
     """
-    for notice in subject.manuscript.notices:
-        if notice.kind not in (*_MISSING, *_OUTSIDE, *_BROKEN):
-            advice = "Compare this place in `referee text` with the finished paper."
-            yield Hit(notice.source, _sentence(notice), advice, item=notice.message.rstrip("."))
+    paper = subject.manuscript
+    for notice in paper.notices:
+        if notice.kind not in (*_MISSING, *_OUTSIDE, *_BROKEN, *_UNSURE):
+            yield Hit(notice.source, _sentence(notice), "Mend it, or check this part yourself.")
+    if unsure := list(_notices(subject, _UNSURE)):
+        first = f"{paper.locate_source(unsure[0].source).address}: {unsure[0].message}"
+        more = f"; `referee scan` lists {len(unsure) - 1:,} more" if unsure[1:] else ""
+        raise CannotRunError(f"some source was not understood ({first}){more}")
 
 
 @rule(Group.READING, Severity.MINOR, formats=MARKUP)
