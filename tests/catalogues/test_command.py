@@ -1,5 +1,6 @@
 import io
 import socket
+import subprocess
 import sys
 
 import pytest
@@ -90,9 +91,9 @@ def test_a_terminal_is_asked_first(referee, catalogues, paper, monkeypatch, answ
     assert "titles, authors, venues, years and identifiers of 1 cited work" in result.err
 
 
-# These start a server, an installer or the user's own model host, so are not run here.
-NOT_RUN = {"serve", "mcp", "setup", "review", "assess", "respond"}
-ARGUMENTS = {"verify-quote": ["Our secret result extends"], "panel": []}
+# These run until they are stopped, or install programs.
+NOT_RUN = {"serve", "mcp", "wait", "setup"}
+ARGUMENTS = {"verify-quote": ["Our secret result extends"]}
 
 
 def test_nothing_reaches_the_network_without_consent(referee, paper, monkeypatch):
@@ -102,6 +103,12 @@ def test_nothing_reaches_the_network_without_consent(referee, paper, monkeypatch
         attempts.append(arguments)
         raise OSError("sockets are blocked")
 
+    def no_process(*arguments, **options):
+        raise OSError("processes are blocked")
+
+    # A child process would escape the block, and could be the user's own model host.
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(subprocess.Popen, "__init__", no_process)
     for name in ("connect", "connect_ex", "sendto"):
         monkeypatch.setattr(socket.socket, name, blocked)
     monkeypatch.setattr(socket, "getaddrinfo", blocked)
@@ -111,6 +118,8 @@ def test_nothing_reaches_the_network_without_consent(referee, paper, monkeypatch
         name: referee(name, folder, *ARGUMENTS.get(name, [])).status
         for name in sorted(set(commands.list_commands(None)) - NOT_RUN)
     }
+    for step in ("start", "next"):
+        referee("panel", step, folder)
     assert attempts == []
     assert (statuses["references"], statuses["text"], statuses["scan"]) == (2, 0, 0)
     assert referee("references", folder, "--online").status == 2

@@ -50,6 +50,7 @@ def test_spelling_is_forgiven_and_faults_are_named(catalogues, doi, changes, exp
         ("J. Müller, A. de la Peña, and W. Li, J. Phys. Oceanogr. 49, 101 (2019).", "confirmed"),
         (f"J. Müller et al., J. Phys. Oceanogr. 49 (2019), https://doi.org/{DOI}.", "confirmed"),
         (f"J. Müller, A. de la Peña, and W. Li, {TITLE}, {VENUE}, 49 (2019).", "confirmed"),
+        (f"J. Müller and W. Li, in Some Large Ocean Meeting, 2019, doi:{DOI}.", "confirmed"),
         (f"———, {TITLE}, {VENUE}, 49 (2019), doi:{DOI}.", "confirmed"),
         (f"J. Müller et al. {TITLE}. {VENUE}, 2019. doi:10.5555/ tides.1", "confirmed"),
         (f"J. Müller et al. {TITLE}. {VENUE}, 2019. doi:10.5555/ti des.1", "confirmed"),

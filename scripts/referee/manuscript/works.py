@@ -190,7 +190,8 @@ def _guess_title(text: str) -> str:
     if quoted := _QUOTED_TITLE.search(text):
         return quoted[1]
     if after_comma := _TITLE_AFTER_COMMA.match(text):
-        return after_comma[1]
+        # "in Proceedings of ..." straight after the authors: this style prints no title.
+        return "" if after_comma[1].startswith("in ") else after_comma[1]
     parts = (part for part in _PART_END.split(text)[1:] if not re.match(r"\d+[, ]", part))
     titles = (part for part in parts if sum(len(w) > 2 and w.isalpha() for w in words(part)) >= 2)
     return next(titles, "").strip(" .")
