@@ -2,6 +2,7 @@
 
 # ruff: noqa: SIM905
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from msgspec import Struct
 
 from referee.findings import Severity
 from referee.manuscript.model import BlockKind, Span
-from referee.rules.phrases import before, word_starts
+from referee.rules.phrases import before
 from referee.rules.registry import Group, Hit, rule
 from referee.rules.subject import Regions, Subject, view
 
@@ -121,7 +122,7 @@ def abbreviation_redefined(subject: Subject) -> Iterator[Hit]:
     for short, found in definitions(subject).items():
         running = _in_running_text(subject, found)
         for first, again in pairwise(running):
-            apart = any(first.span.start < start <= again.span.start for start in fresh)
+            apart = bisect(fresh, first.span.start) != bisect(fresh, again.span.start)
             if first.meaning == again.meaning and not apart:
                 yield Hit(
                     again.span,
@@ -160,26 +161,29 @@ def abbreviation_before_definition(subject: Subject) -> Iterator[Hit]:
     Titles, headings, the abstract and floats may use it early. Well-known abbreviations, and
     those under `known_abbreviations` in `referee.yaml`, are left alone.
     """
-    known = _known(subject)
-    for short, found in definitions(subject).items():
-        first = found[0]
-        if short in known or first.span.start in _standalone(subject):
+    known, apart = _known(subject), _standalone(subject)
+    pending = {
+        short: found[0]
+        for short, found in definitions(subject).items()
+        if short not in known and found[0].span.start not in apart
+    }
+    if not pending:
+        return
+    text, last = subject.prose, max(first.span.start for first in pending.values())
+    shorts = "|".join(map(re.escape, sorted(pending, key=len, reverse=True)))
+    for match in re.compile(rf"({shorts})s?\b( \(|:)?").finditer(text, 0, last):
+        start, lead = match.start(), before(text, match.start(), 1)
+        if lead.isalnum() or start in apart or not (first := pending.pop(match[1], None)):
             continue
-        lead = subject.prose[: first.span.start]
-        for start in word_starts(lead, short):
-            end = start + len(short)
-            if start in _standalone(subject) or re.match(r"s?(?:[^\Ws]|s\w)", lead[end : end + 2]):
-                continue
-            # In brackets, or before them or a colon, it is being defined in some other way.
-            if lead[start - 1 : start] != "(" and not re.match(r"s?(?: \(|:)", lead[end : end + 3]):
-                yield Hit(
-                    Span(start, end),
-                    f"{short} is used before it is defined as “{first.long}”.",
-                    "Move the definition to the first use.",
-                    related=[first.span],
-                    item=short,
-                )
-            break
+        # In brackets, or before them or a colon, it is being defined in some other way.
+        if start < first.span.start and lead != "(" and not match[2]:
+            yield Hit(
+                Span(*match.span(1)),
+                f"{first.short} is used before it is defined as “{first.long}”.",
+                "Move the definition to the first use.",
+                related=[first.span],
+                item=first.short,
+            )
 
 
 @rule(

@@ -1,12 +1,13 @@
 """Labels, the references to them, and graphics."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from referee.findings import Severity
 from referee.manuscript.model import Label, Mention, Span
 from referee.manuscript.sourcemap import SourceSpan
-from referee.rules.phrases import before, find_patterns
+from referee.rules.phrases import before, find_patterns, shortened
 from referee.rules.registry import LATEX, MARKUP, CannotRunError, Group, Hit, rule
 from referee.rules.subject import Subject
 
@@ -43,6 +44,7 @@ def undefined(
 ) -> Iterator[Hit]:
     """A hit for each mention of an undefined key, with the key that was probably meant."""
     meant: dict[str, str | None] = {}
+    spellings = Counter(key.lower() for key in keys)
     for mention in mentions:
         if mention.defined is not False:
             continue
@@ -50,11 +52,17 @@ def undefined(
         if key not in meant:
             meant[key] = nearest_key(key, keys) if len(meant) < MAX_SUGGESTIONS else None
         hit = Hit(Span(mention.start, mention.end), summary.format(key=key), advice)
+        # A \nocite prints nothing.
+        if mention.command == "nocite" or subject.manuscript.format not in MARKUP:
+            hit.severity = Severity.MINOR
         if near := meant[key]:
             hit.help = f"Did you mean “{near}”? {advice}"
-            twins = sum(other.lower() == key.lower() for other in keys)
             written = re.findall(r"[^\s{},\[\];@]+", subject.written(mention.source))
-            if twins == 1 and near.lower() == key.lower() and written.count(key) == 1:
+            if (
+                spellings[key.lower()] == 1
+                and near.lower() == key.lower()
+                and written.count(key) == 1
+            ):
                 hit.edits = subject.edit(_key_span(subject, mention), near)
         yield hit
     if unknown := {mention.key for mention in mentions if mention.defined is None}:
@@ -81,17 +89,31 @@ def _broken_in_print(subject: Subject) -> Iterator[Hit]:
             yield Hit(Span(link.start, link.end), summary, "Insert it afresh.", Severity.MINOR)
 
 
+def _perhaps_undefined(subject: Subject) -> Iterator[Hit]:
+    """A generated version.tex that is absent must not hide every broken reference."""
+    paper = subject.manuscript
+    doubtful = [reference for reference in paper.references if reference.defined is None]
+    if doubtful and any(notice.kind == "missing-input" for notice in paper.notices):
+        keys = shortened(", ".join(dict.fromkeys(f"“{one.key}”" for one in doubtful)), 200)
+        summary = f"No label is named {keys}, unless it is in a file that is missing."
+        for reference in doubtful:
+            advice = "Add the missing file and check again, or correct the key."
+            yield Hit(Span(reference.start, reference.end), summary, advice, Severity.MINOR)
+
+
 @rule(Group.STRUCTURE, Severity.BLOCKER)
 def undefined_reference(subject: Subject) -> Iterator[Hit]:
     """A reference to a label that does not exist, which prints as "??".
 
     In a PDF or a Word file it finds what was printed instead: "??", "[?]" or "Error! Reference
     source not found". `--fix` corrects a key that differs from a label only in letter case.
+    While an input is missing, and so may hold the label, it is minor.
     """
     paper = subject.manuscript
     if paper.format not in MARKUP:
         yield from _broken_in_print(subject)
         return
+    yield from _perhaps_undefined(subject)
     yield from undefined(
         subject,
         paper.references,

@@ -20,7 +20,8 @@ _BLANKS = (
 )
 _BRACKETED = (
     r"\[(?:(?:citations?|refs?|references?|sources?) needed|cite|citation|refs?\?*|todo|tbd"
-    r"|(?:insert|add|todo:|cite) (?![^\]]*about here)(?!(?:figure|table) \w+ here)[^\]]{1,60})\]"
+    r"|(?:insert|add|todo:|cite) (?![^\]]{0,60}about here)"
+    r"(?!(?:figure|table) \w+ here)[^\]]{1,60})\]"
 )
 _LEFTOVERS = (
     "lorem ipsum",

@@ -6,11 +6,12 @@ import unicodedata
 from collections.abc import Iterator
 
 from referee.findings import Severity
+from referee.manuscript.files import Format
 from referee.manuscript.identifiers import find_arxiv_id, find_doi
 from referee.manuscript.model import Entry
 from referee.rules.crossrefs import undefined
 from referee.rules.phrases import shortened
-from referee.rules.registry import MARKUP, Group, Hit, rule
+from referee.rules.registry import MARKUP, CannotRunError, Group, Hit, rule
 from referee.rules.subject import Subject, view
 
 _CREATORS = ("author", "editor", "organization", "institution", "collaboration")
@@ -43,6 +44,12 @@ def _cited(subject: Subject) -> list[Entry]:
     return list({(entry.key, entry.source): entry for entry in entries}.values())
 
 
+def _with_fields(subject: Subject) -> Iterator[Entry]:
+    yield from (entry for entry in _cited(subject) if entry.type)
+    if not all(entry.type for entry in _cited(subject)):
+        raise CannotRunError("the reference list is free text, with no .bib behind it")
+
+
 def _all_entries(subject: Subject) -> list[Entry]:
     # Only a fault or a request calls for the whole of a large .bib.
     from referee.manuscript.bibliography import all_entries
@@ -51,14 +58,15 @@ def _all_entries(subject: Subject) -> list[Entry]:
     return all_entries(subject.files, names)
 
 
-@rule(Group.REFERENCES, Severity.BLOCKER, formats=MARKUP)
+@rule(Group.REFERENCES, Severity.BLOCKER, formats=MARKUP | {Format.WORD})
 def undefined_citation(subject: Subject) -> Iterator[Hit]:
     """A citation of a key that the bibliography does not have, which prints as "[?]".
 
-    `--fix` corrects a key that differs from an entry's only in letter case.
+    `--fix` corrects a key that differs from an entry's only in letter case. In Word, where "[31]"
+    may be something else, a number that the reference list lacks is minor.
     """
     paper = subject.manuscript
-    keys = list(paper.bibliography.entries)
+    keys = list(paper.bibliography.entries) if paper.format in MARKUP else []
     if any(citation.defined is False for citation in paper.citations):
         keys += (entry.key for entry in _all_entries(subject))
     yield from undefined(
@@ -128,8 +136,8 @@ def stub_entry(subject: Subject) -> Iterator[Hit]:
     A publication needs an author and a year, and a title and a venue unless it can be found
     without them. For software, web pages and the like, a link or a note is enough.
     """
-    for entry in _cited(subject):
-        if entry.type and not entry.problem and (missing := " or ".join(_missing(entry))):
+    for entry in _with_fields(subject):
+        if not entry.problem and (missing := " or ".join(_missing(entry))):
             summary = f"The entry “{entry.key}” has no {missing}."
             item = f"{entry.key} (no {missing})"
             yield Hit(entry.source, summary, "Complete the entry from the work itself.", item=item)
@@ -219,9 +227,11 @@ def malformed_doi(subject: Subject) -> Iterator[Hit]:
     A DOI is "10.", a registrant's number, a slash and a suffix without spaces. A link to one
     and a shortDOI such as 10/abcd are fine.
     """
-    for entry in _cited(subject):
+    for entry in _with_fields(subject):
         written = entry.fields.get("doi", "").strip("{} ")
-        if written and (not _doi(entry) or re.search(r"/\S*(?<!underscore) \S|(?i:x{4})", written)):
+        if written and (
+            not _doi(entry) or re.search(r"/\S{0,200}(?<!underscore) \S|(?i:x{4})", written)
+        ):
             summary = f"The DOI of “{entry.key}”, “{shortened(written)}”, is malformed."
             yield Hit(entry.source, summary, "Copy the DOI from the work's page.", item=entry.key)
 
@@ -233,7 +243,7 @@ def impossible_year(subject: Subject) -> Iterator[Hit]:
     Words such as "in press" and "380 BC" are left alone.
     """
     latest = time.gmtime().tm_year + _YEARS_AHEAD
-    for entry in _cited(subject):
+    for entry in _with_fields(subject):
         year = (entry.fields.get("year") or entry.fields.get("date", "").split("-")[0]).strip("{} ")
         if year.isdecimal() and not (len(year) == 4 and 1000 <= int(year) <= latest):
             summary = f"The entry “{entry.key}” is dated {shortened(year)}."
@@ -266,7 +276,7 @@ def unused_entry(subject: Subject) -> Iterator[Hit]:
 )
 def missing_doi(subject: Subject) -> Iterator[Hit]:
     """A cited article, chapter or conference paper without a DOI."""
-    for entry in _cited(subject):
+    for entry in _with_fields(subject):
         if entry.type in _VENUES and not find_doi(" ".join(entry.fields.values())):
             summary = f"The entry “{entry.key}” has no DOI."
             yield Hit(entry.source, summary, "Add its DOI, if it has one.", item=entry.key)

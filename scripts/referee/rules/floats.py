@@ -37,7 +37,7 @@ _FOREIGN_BEFORE = (
 )
 _FOREIGN_AFTER = (
     rf"[\s,]{{0,2}}(?:therein|ibid|(?:of|in|from)\s(?:[\[({MASK}]|[A-Z]|refs?\b|(?:the|our)\s"
-    r"(?:\w+\s)?(?i:supp|online|main|companion|original|paper|appendix|si\b)|that|their))"
+    r"(?:\w+\s){0,3}(?i:supp|online|main|companion|original|paper|appendix|si\b)|that|their))"
 )
 _FURTHER_FLOATS = r"^(?:(?:,|,?\s?and)\s(?i:fig|tab)\w*\.?\s[\w.]+|\s\([^()]*\))*"
 _OWN_PART = r"\s(?:of|in|from)\s(?:Sec|Chap|App)"
@@ -128,15 +128,14 @@ def unreferenced(subject: Subject) -> list[Block]:
     for mention in float_mentions(subject):
         places.setdefault((mention.kind, mention.number), []).append(mention.span.start)
     offsets = [label.at for label in paper.labels]
-    orphans = []
+    referenced = set()
     for block in floats(subject):
         inside = paper.labels[bisect_left(offsets, block.start) : bisect_left(offsets, block.end)]
         names = [(block.kind, block.number), *block.labels, *(label.key for label in inside)]
-        if all(block.start <= at < block.end for name in names for at in places.get(name, ())):
-            orphans.append(block)
+        if any(not block.start <= at < block.end for name in names for at in places.get(name, ())):
+            referenced.add(block.name)
     # The parts of a continued float share its number.
-    referenced = {block.name for block in floats(subject) if block not in orphans}
-    return [block for block in orphans if block.name not in referenced]
+    return [block for block in floats(subject) if block.name not in referenced]
 
 
 def _caption(paper: Manuscript, block: Block) -> Span:
@@ -152,16 +151,17 @@ def unreferenced_float(subject: Subject) -> Iterator[Hit]:
     """A figure or table that the text never refers to.
 
     A reference to one of its panels counts, as do a typed "Figure 2" and a range that spans it.
-    In an appendix, where floats often stand alone, it is a nit.
+    In an appendix or a supplement, where floats often stand alone, it is a nit.
     """
     paper = subject.manuscript
     for block in unreferenced(subject):
         section = paper.section_at(block.start)
+        supplementary = block.noun.startswith("Supp") or block.number.startswith("S")
         yield Hit(
             _caption(paper, block),
             f"The text never refers to {block.name}.",
             "Refer to it where the reader needs it, or remove it.",
-            Severity.NIT if section and section.appendix else None,
+            Severity.NIT if supplementary or (section and section.appendix) else None,
             item=block.name,
         )
 

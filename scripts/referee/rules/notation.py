@@ -42,7 +42,7 @@ _GREEK = {
 _SCRIPT = r"[_^]\s*(?:\{(?:[^{}]|\{[^{}]{0,40}\}){0,40}\}|\\?\w+)"
 # The symbol is defined, bound or given a domain on the spot.
 _DEFINED_AFTER = (
-    rf"(?:[\s&}}']|{_SCRIPT}|\([^()]{{0,40}}\)|\\[,;:! ]|,\s*\\?\w+){{0,12}}"
+    rf"(?:[\s&}}']|{_SCRIPT}|\([^()]{{0,40}}\)|\\[,;:! ]|,\s*\\?\w+){{0,12}}+"
     r"(?:[=:]|\\(?:equiv|coloneqq|triangleq|doteq|in|sim|gets|leftarrow|mapsto|to|colon|stackrel"
     r"|overset|mathrel|vcentcolon)(?![a-zA-Z]))"
 )
@@ -133,6 +133,8 @@ def _unmatched(subject: Subject, text: str, start: int, end: int) -> tuple[list[
     left: list[int] = []
     for match in _BRACKET.finditer(text, start, end):
         at = match.start()
+        if _stands_alone(text, at):
+            continue
         stack = stacks.setdefault((match[0] in "()", subject.prose[at] == MASK), [])
         if match[0] in "([":
             stack.append(at)
@@ -143,8 +145,6 @@ def _unmatched(subject: Subject, text: str, start: int, end: int) -> tuple[list[
     closers: list[int] = []
     openers: list[int] = []
     for at in sorted(chain(left, *stacks.values())):
-        if _stands_alone(text, at):
-            continue
         if text[at] in "([":
             openers.append(at)
         elif openers:

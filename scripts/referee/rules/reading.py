@@ -8,7 +8,7 @@ from referee.findings import Severity
 from referee.manuscript.files import OutsideProjectError
 from referee.manuscript.model import Notice
 from referee.rules.ignores import directives
-from referee.rules.registry import MARKUP, CannotRunError, Group, Hit, load_rules, rule
+from referee.rules.registry import CannotRunError, Group, Hit, load_rules, rule
 from referee.rules.selection import named_rules, unknown_rule
 from referee.rules.subject import Subject
 
@@ -91,7 +91,7 @@ def unread_part(subject: Subject) -> Iterator[Hit]:
         raise CannotRunError(f"some source was not understood ({first}){more}")
 
 
-@rule(Group.READING, Severity.MINOR, formats=MARKUP)
+@rule(Group.READING, Severity.MINOR)
 def bad_ignore(subject: Subject) -> Iterator[Hit]:
     """A `referee: ignore` comment that names no rule, and so silences nothing."""
     for directive in directives(subject.manuscript):

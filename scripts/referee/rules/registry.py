@@ -150,4 +150,5 @@ def load_rules(*, suite: bool) -> dict[str, Rule]:
 
 
 def format_names(formats: frozenset[Format], conjunction: str) -> str:
-    return f" {conjunction} ".join(name for one, name in _FORMAT_NAMES.items() if one in formats)
+    *names, last = (name for one, name in _FORMAT_NAMES.items() if one in formats)
+    return f"{', '.join(names)} {conjunction} {last}" if names else last

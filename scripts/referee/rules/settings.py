@@ -10,6 +10,7 @@ from referee.manuscript.files import Files
 
 SETTINGS_FILE = "referee.yaml"
 MAX_SETTINGS_CHARACTERS = 20_000
+MAX_SETTINGS_LISTS = 20
 
 
 class Settings(Struct, frozen=True):
@@ -42,12 +43,15 @@ def read_settings(files: Files) -> Settings:
     if len(text) > MAX_SETTINGS_CHARACTERS:
         raise RefereeError(f"{SETTINGS_FILE} is over {MAX_SETTINGS_CHARACTERS:,} characters long")
     try:
-        # An alias can make a short file stand for a huge value.
-        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
-            raise RefereeError(f"{SETTINGS_FILE} uses a YAML alias (*name); write the value out")
+        lists = 0
+        for event in yaml.parse(text):
+            lists += isinstance(event, yaml.CollectionStartEvent)
+            # An alias can make a short file stand for a huge value.
+            if lists > MAX_SETTINGS_LISTS or isinstance(event, yaml.AliasEvent):
+                raise RefereeError(f"{SETTINGS_FILE} may have no nested lists and no *alias")
         root = yaml.compose(text, yaml.SafeLoader)
         value = yaml.safe_load(text) or {}
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+    except (yaml.YAMLError, ValueError) as error:
         raise RefereeError(f"{SETTINGS_FILE} is not valid YAML: {error}") from error
     if not isinstance(value, dict):
         raise RefereeError(f"{SETTINGS_FILE} must hold lines such as `ignore: [doubled_word]`")

@@ -13,6 +13,8 @@ from referee.rules.settings import Settings
 
 # Neither a letter, a digit nor a space, so no word or phrase can match across it.
 MASK = "\x1a"
+# Each edit costs a search of its file. The rest come up once these are made.
+MAX_EDITS = 500
 _CONTEXTS = (12, 40, 160, 640)
 
 T = TypeVar("T")
@@ -54,6 +56,7 @@ class Subject:
         self.files = files
         self.settings = settings
         self.pages = pages  # of the compiled paper, if it was compiled
+        self._edits = 0
         self.views: dict[object, Any] = {}
 
     @cached_property
@@ -87,7 +90,8 @@ class Subject:
 
     def edit(self, span: SourceSpan, new: str) -> list[Replacement]:
         """An edit of the source, widened until it matches once; none where that cannot be."""
-        if self.manuscript.format in (Format.WORD, Format.PDF):
+        self._edits += 1
+        if self.manuscript.format in (Format.WORD, Format.PDF) or self._edits > MAX_EDITS:
             return []
         text = self.manuscript.sources[span.file].text
         for context in _CONTEXTS:

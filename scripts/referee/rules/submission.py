@@ -63,7 +63,7 @@ _LAYOUT_HACKS = (
     r"|\\usepackage\s*(?:\[[^\]]{0,200}\])?\s*\{(?:geometry|savetrees|fullpage|a4wide)\}"
 )
 _PRIVATE = (
-    r"\b(?:TODO|FIXME|XXX|HACK)\b|\?\?|\?\s*$|^\W*@\w+|^\W*[A-Z]{2,3}:\s"
+    r"\b(?:TODO|FIXME|XXX|HACK)\b|\?\?|\?\s*$|^[%\s]*@\w+|^[%\s]*(?!NB)[A-Z]{2,3}:\s"
     r"|(?i:\b(?:todo|reviewers?|referees?|rebuttal|not sure|(?:should|can|do) we"
     r"|i (?:think|don't|am)|double.check|password|confidential|do not (?:share|mention)"
     r"|wtf|hopefully)\b)"
@@ -99,9 +99,10 @@ def anonymity_leak(subject: Subject) -> Iterator[Hit]:
     if not hidden and re.search(r"\w\w", written) and not re.search(_ANONYMOUS, written):
         yield Hit(Span(front[0].start, front[0].end), "The authors are named.", advice)
     for section in paper.sections:
-        body = paper.text[section.start : section.end]
+        body = paper.text[section.start : section.end].lstrip()
         if re.match("(?i)acknowledge?ment", section.title) and not re.search(_ANONYMOUS, body):
-            heading = Span(section.start, section.start + len(body.partition("\n")[0]))
+            start = section.end - len(body)
+            heading = Span(start, start + len(body.partition("\n")[0]))
             yield Hit(heading, "Acknowledgements can identify the authors.", advice, Severity.MINOR)
     apart = Regions(
         [*paper.blocks_of(BlockKind.BIBLIOGRAPHY), *paper.maths, *(front if hidden else ())]
