@@ -68,6 +68,7 @@ HONEST = [
     ("Model | Score\nOurs | 91.4", r"Model & Score \\ Ours & 91.4"),
     ("Model | Score\nOurs | 91.4", "Model Score Ours 91.4"),
     ("we need:\n\n- nets\n- 5 boats", "we need: nets 5 boats"),
+    ("Lemma 4 (Ebb). Tides turn", "Lemma 4 (Ebb) Tides turn"),
     ("tides, as all know, turn twice", "tides ... turn twice"),
     ("tides, as all know, turn twice", "[T]ides […] turn twice"),
     (r"for $x_1, \ldots, x_n$ alike", "for x_1, ..., x_n alike"),

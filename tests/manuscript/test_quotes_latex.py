@@ -48,6 +48,11 @@ def paper(tmp_path_factory):
         ("by 5% (Marsh et al., 2011). Fénn (2012) found tides", "by 5% [marsh]"),
         ("in PondNet ponds [2] too", "in PondNet ponds"),
         ("Nets hold fish", "Nets"),
+        ("shows, PondNet lowers L(X) by 5% (Marsh et al., 2011)", "shows"),
+        ("Fénn (2012) found tides", "found tides"),
+        ("Fenn et al. [1] found tides in", "found tides"),
+        (r"Small ones.} in \net{} ponds", "Small ones.]"),
+        (r"lowers $\loss{X}$", "lowers $"),
     ],
 )
 def test_source_and_printed_forms_are_found(paper, quote, passage):
@@ -72,6 +77,9 @@ def test_source_and_printed_forms_are_found(paper, quote, passage):
         "by 5% (Brook, 2011)",
         "by 5% [not]",
         "Nets [2] hold fish",
+        "Nets hold fish [2]",
+        "Nets hold fish (Marsh, 2011)",
+        "by 5% [marsh, marsh]",
     ],
 )
 def test_what_is_unseen_or_altered_is_not_found(paper, quote):

@@ -69,6 +69,9 @@ def agrees(quote: str, passage: str, before: str, after: str, in_maths: InMaths)
     count = len(ours.letters)
     if ours.letters != theirs.letters and not _cases_agree(ours, theirs, in_maths):
         return False
+    cited = (at for at, gap in ours.gaps.items() if CITATION in gap)
+    if CITATION in quote and any(CITATION not in theirs.gaps.get(at, "") for at in cited):
+        return False
     for at in {at for at, _ in ours.gaps.items() ^ theirs.gaps.items()} - {0, count}:
         if not _gaps_agree(ours.gaps.get(at, ""), theirs, at, in_maths):
             return False
@@ -130,8 +133,6 @@ def _forms(gap: str, in_maths: bool, after_variable: bool) -> set[str]:
 def _gaps_agree(ours: str, text: _Text, at: int, in_maths: InMaths) -> bool:
     theirs = text.gaps.get(at, "")
     left, right = text.letters[at - 1], text.letters[at]
-    if CITATION in ours and CITATION not in theirs:
-        return False
     if ours.isspace() and theirs.isspace():
         return True
     theirs = _as_fonts_allow(theirs, ours)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -10,7 +11,7 @@ from msgspec import Struct
 
 from referee.manuscript.model import Manuscript, Span
 from referee.manuscript.quotes.passages import Hit, Passages, Phrase, phrase
-from referee.manuscript.quotes.readings import fragments, names_a_year, readings, without_citations
+from referee.manuscript.quotes.readings import Uncited, fragments, readings, without_citations
 from referee.manuscript.quotes.spelling import UNSPACED, respell
 from referee.manuscript.quotes.structure import COMBINING, flatten
 from referee.manuscript.quotes.views import BRACKETS, View, Views
@@ -22,10 +23,7 @@ MAX_FRAGMENTS = 12
 _SHORTEST_QUOTE = 12
 _TELLING_FRAGMENT = 20  # anything shorter could be anywhere, so it must be near its neighbour
 _NEAR = 500
-_ANCHOR_LENGTHS = (14, 6, 3)
-_ANCHORS = 4
-_PLACES_PER_ANCHOR = 20
-_LEAST_LIKENESS = 50
+_LEAST_LIKENESS = 0.5
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _OPERATOR = re.compile(r"[=<>+^_/|()∈∑∫·×]")
@@ -86,28 +84,26 @@ class QuoteIndex:
 
         passages = self._views.whole.passages
         key = phrase(quote[:MAX_QUOTE_CHARACTERS]).key
-        for length in _ANCHOR_LENGTHS:
-            likeness = {
-                start: Indel.normalized_similarity(key, passages.key[start : start + len(key)])
-                for start in _alignments(key, passages.key, length)
-            }
-            start = max(likeness, key=likeness.__getitem__, default=-1)
-            if likeness.get(start, 0) * 100 >= _LEAST_LIKENESS:
-                return passages.words_around(start, min(start + len(key), len(passages.key)))
-        return None
+        likeness = {
+            start: Indel.normalized_similarity(key, passages.key[start : start + len(key)])
+            for start in passages.alignments(key)
+        }
+        start = max(likeness, key=likeness.__getitem__, default=0)
+        if likeness.get(start, 0) < _LEAST_LIKENESS:
+            return None
+        return passages.words_around(start, min(start + len(key), len(passages.key)))
 
     def _attempts(self, quote: str) -> Iterator[list[Span]]:
         for reading in readings(quote):
             for view in self._views.suiting(reading):
                 yield _spans(view, reading)
-            if self._views.uncited:
-                marked, cited = without_citations(reading)
-                spans = _spans(self._views.uncited, marked)
-                yield [span for span in spans if self._cites(span, cited)]
+            for cited in without_citations(reading) if self._views.uncited else ():
+                for view in self._views.uncited:
+                    yield [span for span in _spans(view, cited.quote) if self._cites(span, cited)]
 
-    def _cites(self, span: Span, cited: list[str]) -> bool:
+    def _cites(self, span: Span, cited: Uncited) -> bool:
         """Whether the names, years and keys in a quote's citations are the passage's own."""
-        if not cited:
+        if not (cited.keyed + cited.printed).strip():
             return True
         manuscript = self._manuscript
         text, start, end = manuscript.text, span.start, span.end
@@ -116,14 +112,17 @@ class QuoteIndex:
             start = opening.start()
         if closing := _BRACKETS_AFTER.match(text, end):
             end = closing.end()
-        keyed = _citation_words(" ".join(BRACKETS.findall(text, start, end))) | _CITATION_FILLERS
-        known = []
+        keyed = _citation_words(" ".join(BRACKETS.findall(text, start, end)))
+        known = [*keyed, *_CITATION_FILLERS]
         for citation in manuscript.citations:
             if start <= citation.start < end and citation.key in manuscript.bibliography.entries:
                 fields = manuscript.bibliography.entries[citation.key].fields
                 known += [fields.get(name, "") for name in _CITED_FIELDS]
-        printed = keyed | _citation_words(" ".join(known))
-        return all(_citation_words(c) <= (printed if names_a_year(c) else keyed) for c in cited)
+        printed = _citation_words(" ".join(known)).keys()
+        return (
+            _citation_words(cited.keyed) <= keyed
+            and _citation_words(cited.printed).keys() <= printed
+        )
 
     def _fit(self, hint: str, offset: int) -> tuple[bool, int, bool]:
         """Whether a hint names the place, how much of it names its sections, or part of one."""
@@ -141,9 +140,9 @@ class QuoteIndex:
         )
 
 
-def _citation_words(text: str) -> set[str]:
+def _citation_words(text: str) -> Counter[str]:
     unaccented = re.sub(f"[{COMBINING}]", "", flatten(respell(text)))
-    return set(_CITATION_WORD.findall(unaccented.lower()))
+    return Counter(_CITATION_WORD.findall(unaccented.lower()))
 
 
 def _words(text: str) -> str:
@@ -187,16 +186,3 @@ def _hides_negation(hidden: str) -> bool:
     if len(words) > _NEGATION_REACH:
         words = _HIDDEN_WORDS.findall(_CLAUSE_END.split(hidden[-_NEAR:])[-1])[-_NEGATION_REACH:]
     return bool(_NEGATION.search(" ".join(words)))
-
-
-def _alignments(key: str, text: str, length: int) -> Iterator[int]:
-    """Where the key would start if one of a few pieces of it were in place."""
-    last = len(key) - length
-    for offset in (
-        sorted({last * n // (_ANCHORS - 1) for n in range(_ANCHORS)}) if last >= 0 else ()
-    ):
-        anchor, at = key[offset : offset + length], -1
-        for _ in range(_PLACES_PER_ANCHOR):
-            if (at := text.find(anchor, at + 1)) < 0:
-                break
-            yield max(at - offset, 0)

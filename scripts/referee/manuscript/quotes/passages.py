@@ -1,15 +1,16 @@
-"""Finds a phrase in one text: by its letters and digits, which `str.find` can do, then exactly."""
+"""Finds a phrase in one text: by its letters and digits first, and then exactly."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from referee.manuscript.model import Span
 from referee.manuscript.quotes.agreement import agrees
-from referee.manuscript.quotes.spelling import SPELLINGS, TOKEN, respell
+from referee.manuscript.quotes.spelling import CITATION, SPELLINGS, TOKEN, respell
 
 # Only a text that repeats itself endlessly has more near misses of one quote than this.
 MAX_REJECTED_LETTERS = 200_000
@@ -17,6 +18,9 @@ MAX_REJECTED_LETTERS = 200_000
 _WORDS = re.compile(r"([^\W_]+)")
 # Enough of a gap, or of the word beyond it, to judge the end of a quote.
 _CONTEXT = 200
+_TILE = 12
+_SHORT_PIECES = 6
+_PLACES_PER_PIECE = 20
 _CLEAR_START = re.compile(r"[^\W_]\s|[.,:;)]\s|\n\n")
 _CLEAR_END = re.compile(r"[.,;:]?(?:\n\n|\s[^\W_])")
 _ASCII_GAPS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -70,17 +74,54 @@ class Passages:
         self._part_starts = list(accumulate(map(len, parts), initial=0))
         self._key_starts = list(accumulate(map(len, parts[1::2]), initial=0))
         self.key = _lower("".join(parts[1::2]))
+        # The key cut into tiles. Any stretch of twice their length holds a whole one.
+        self._tiles: dict[str, list[int]] = {}
+        for at in range(0, len(self.key), _TILE):
+            self._tiles.setdefault(self.key[at : at + _TILE], []).append(at)
 
     def find(self, wanted: Phrase, start: int = 0, end: int | None = None) -> Iterator[Hit]:
         """Each occurrence within a range of the key."""
-        at = self.key.find(wanted.key, start, end) if wanted.key else -1
         tries = MAX_REJECTED_LETTERS // max(len(wanted.key), 1)
-        while at >= 0 and tries:
+        for at in self._candidates(wanted.key, start, end):
+            if at < start:
+                continue
             if hit := self._checked(wanted, at, at + len(wanted.key)):
                 yield hit
-            else:
-                tries -= 1
-            at = self.key.find(wanted.key, hit.key_end if hit else at + 1, end)
+                start = hit.key_end
+            elif not (tries := tries - 1):
+                return
+
+    def alignments(self, key: str) -> list[int]:
+        """The likeliest places for a key that is not there in full to start."""
+        votes = Counter(
+            at - offset
+            for offset in range(min(len(key), _CONTEXT))
+            for at in self._tiles.get(key[offset : offset + _TILE], ())[:_PLACES_PER_PIECE]
+        )
+        if not votes:
+            votes.update(self._places_of_short_pieces(key))
+        return [max(start, 0) for start, _ in votes.most_common(_PLACES_PER_PIECE)]
+
+    def _places_of_short_pieces(self, key: str) -> Iterator[int]:
+        length = min(max(len(key) // 3, 1), _TILE // 2)
+        for offset in range(0, len(key) - length + 1, max(len(key) // _SHORT_PIECES, length)):
+            places = self._scan(key[offset : offset + length], 0, None)
+            yield from (at - offset for at in islice(places, _PLACES_PER_PIECE))
+
+    def _candidates(self, key: str, start: int, end: int | None) -> Iterable[int]:
+        if len(key) < 2 * _TILE:
+            return self._scan(key, start, end)
+        places = sorted(
+            at - offset
+            for offset in range(_TILE)
+            for at in self._tiles.get(key[offset : offset + _TILE], ())
+        )
+        return (at for at in places if at >= start and self.key.startswith(key, at, end))
+
+    def _scan(self, key: str, start: int, end: int | None) -> Iterator[int]:
+        at = start - 1
+        while key and (at := self.key.find(key, at + 1, end)) >= 0:
+            yield at
 
     def words_around(self, key_start: int, key_end: int) -> Span:
         """The whole words that cover a range of the key."""
@@ -108,6 +149,11 @@ class Passages:
                 return None
             opened = start - _reach(wanted.opening[::-1], lead[::-1])
             closed = end + _reach(wanted.closing, tail)
+        # The mark for a citation is shorter than the citation, so a match stops before it.
+        if CITATION in spelled[opened:start]:
+            opened = start - len(spelled[opened:start].rpartition(CITATION)[2].lstrip())
+        if CITATION in spelled[end:closed]:
+            closed = end + len(spelled[end:closed].partition(CITATION)[0].rstrip())
         return Hit(self._text_start(opened), self._text_end(closed), key_start, key_end)
 
     def _stands_alone(self, spelled: str, start: int, end: int) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from referee.manuscript.quotes.spelling import CITATION, CITE_COMMAND, NOTHING, is_symbol
 
@@ -12,6 +13,8 @@ _NOT_SYMBOLS = frozenset({"begin", "ref", "binom", "tan", "tanh", "tag", "arg", 
 _UNDECODED = re.compile(r'\\u([0-9a-fA-F]{4})|\\(["/])|\\(?:r\\n|[nt])([A-Za-z]*+)')
 _PLAIN_SCRIPT = re.compile(r"([_^√])(?:\(([^()]*+)\)|([-−+]?[^\W_]++(?:\.\d++)?))")
 _EDITORIAL = re.compile(r"\s?\[sic\]|\[([^\W\d_])\](?=[a-z])|(?<![\\\d ])%(?=[ \t]*+\r?\n)\s*+")
+# The reading text always has a full stop after "Lemma 4 (note)"; not every style prints one.
+_UNSTOPPED_HEAD = re.compile(r"\A[A-Z][a-z]++ [A-Z\d]++(?:\.\d++)*+(?: \([^()]*+\))?(?=\s[A-Z])")
 _ELLIPSIS = re.compile(r"[\[(]\s?(?:\.\.\.|…|\\l?dots)\s?[\])]|\.(?: ?\.){2,}+|…++|⋯⋯")
 
 # Markdown and HTML, as models and PDF converters write them. The groups are the marks.
@@ -25,13 +28,32 @@ _ESCAPE = re.compile(r"\\(?=[()\[\]])")
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _NAME = r"[A-Z][^\s,;()\[\]]{1,30}+"
-_CITATION = re.compile(
+_NUMBERS = r"\[[1-9]\d{0,2}(?:\s?[-–,;]\s?[1-9]\d{0,2})*+\]"
+# Groups: what is said by key, and what is printed. Numbers and footnote marks say nothing.
+_CITATION = (
     rf"{CITE_COMMAND}((?:\[[^\[\]]*+\]){{0,2}}\{{[^{{}}]*+\}})"
-    rf"|\((?=[^()]*?[^\W\d_][.,]*+ {_YEAR}\b)([^()]{{1,300}}+)\)"
-    rf"|\b({_NAME}(?: et al\.?| (?:and|&) {_NAME})? \({_YEAR}\))"
-    r"|\[((?=[^\[\]]*?[^\W\d_]{2})[^\[\]]{1,300}+)\]"
-    r"|\[[1-9]\d{0,2}(?:\s?[-–,;]\s?[1-9]\d{0,2})*+\]"
+    rf"|\[(?![^\[\]]*? {_YEAR}\b)((?=[^\[\]]*?[^\W\d_]{{2}})[^\[\]]{{1,300}}+)\]"
+    rf"|[(\[](?=[^()\[\]]*?[^\W\d_][.,]*+ {_YEAR}\b)([^()\[\]]{{1,300}}+)[)\]]"
+    rf"|{_NUMBERS}|(?<=[a-z)][.,])[1-9¹²³⁴-⁹][\d⁰¹²³⁴-⁹]?(?=\s)"
 )
+_KEYED_GROUPS = 2
+# The authors' names may be the paper's own words, or printed by the citation.
+_CITATIONS = (
+    re.compile(_CITATION),
+    re.compile(
+        rf"{_CITATION}|\b({_NAME}(?:\set\sal\.?|\s(?:and|&)\s{_NAME})?\s\({_YEAR}\))"
+        rf"|\b({_NAME}(?:\set\sal\.?|\sand\s{_NAME}))\s{_NUMBERS}"
+    ),
+)
+_MAY_CITE = re.compile(r"[\[(\d¹²³⁴-⁹]|ite")
+
+
+class Uncited(NamedTuple):
+    """A quote with a mark for each citation, and what those said."""
+
+    quote: str
+    keyed: str = ""
+    printed: str = ""
 
 
 def readings(quote: str) -> Iterator[str]:
@@ -43,6 +65,7 @@ def readings(quote: str) -> Iterator[str]:
         if repair is not str and repaired == quote:
             continue
         tidied = _EDITORIAL.sub(r"\1", without_markup(repaired))
+        tidied = _UNSTOPPED_HEAD.sub(r"\g<0>.", tidied)
         for reading in (repaired, tidied, *_plain_maths(tidied)):
             if reading not in seen:
                 seen.add(reading)
@@ -61,15 +84,16 @@ def without_markup(text: str) -> str:
     return text
 
 
-def names_a_year(citation: str) -> bool:
-    """Whether a citation is printed as author and year, and not given by its keys."""
-    return bool(re.search(rf"[\s(]{_YEAR}\b", citation))
-
-
-def without_citations(quote: str) -> tuple[str, list[str]]:
-    """The quote with a mark for each citation, and what each says, unless only a number."""
-    cited = [match[match.lastindex] for match in _CITATION.finditer(quote) if match.lastindex]
-    return _CITATION.sub(f" {CITATION} ", quote), cited
+def without_citations(quote: str) -> list[Uncited]:
+    if not _MAY_CITE.search(quote):
+        return [Uncited(quote)]
+    forms = []
+    for pattern in _CITATIONS:
+        said = pattern.findall(quote)
+        keyed = " ".join(part for groups in said for part in groups[:_KEYED_GROUPS])
+        printed = " ".join(part for groups in said for part in groups[_KEYED_GROUPS:])
+        forms.append(Uncited(pattern.sub(f" {CITATION} ", quote), keyed, printed))
+    return forms[:1] if forms[0].quote == forms[1].quote else forms
 
 
 def _unmarked(match: re.Match[str]) -> str:

@@ -16,7 +16,9 @@ from referee.manuscript.quotes.readings import without_markup
 from referee.manuscript.quotes.spelling import CITATION, CITE_COMMAND, NOTHING
 from referee.manuscript.sourcemap import SourceSpan
 
-_FLOATING = (BlockKind.FOOTNOTE, BlockKind.FIGURE, BlockKind.TABLE, BlockKind.ALGORITHM)
+_LONGEST_COMMAND = 80
+_MARK = f" {CITATION} "
+_FLOATS = (BlockKind.FIGURE, BlockKind.TABLE, BlockKind.ALGORITHM)
 _FOOTNOTE = r"\[Footnote: (?:[^\[\]]++|\[[^\[\]]*+\])*+\]"
 _EQUATION_NUMBER = r"\$\$\s*+(\([A-Z]?[\d.]{1,9}[a-z]?\))"
 _PAGE_MARKER = (
@@ -68,23 +70,30 @@ class SourceView(View):
         core = self.passages.words_around(hit.key_start, hit.key_end)
         text = self.passages.text
         starts_well = (
-            self._copied(core.start) is not None
+            self._is_seen(core.start)
             or text[core.start] == "\\"
-            or _CITED_FIRST.search(text, max(core.start - 80, 0), core.start)
+            or _CITED_FIRST.search(text, max(core.start - _LONGEST_COMMAND, 0), core.start)
         )
-        ends_well = self._copied(core.end - 1) is not None or _ENDS_MARKUP.search(
-            text, max(hit.end - 80, 0), hit.end
+        ends_well = self._is_seen(core.end - 1) or _ENDS_MARKUP.search(
+            text, max(hit.end - _LONGEST_COMMAND, 0), hit.end
         )
         covered = []
         for start, end, text_start, text_end in self._overlapping(hit.start, hit.end):
             if end - start == text_end - text_start:
                 shift = text_start - start
                 covered.append((max(start, hit.start) + shift, min(end, hit.end) + shift))
-            elif start >= hit.start - 80 and end <= hit.end + 1 and start < end:
+            elif end <= hit.end + 1 or super()._in_maths(text_start):
                 covered.append((text_start, text_end))
         if not (starts_well and ends_well and covered):
             return None
         return Span(min(start for start, _ in covered), max(end for _, end in covered))
+
+    def _is_seen(self, offset: int) -> bool:
+        """A formula that uses macros maps as a whole, but any part of it may be quoted."""
+        in_maths = super()._in_maths
+        return self._copied(offset) is not None or any(
+            in_maths(text_start) for _, _, text_start, _ in self._overlapping(offset, offset + 1)
+        )
 
     def _overlapping(self, start: int, end: int) -> Iterator[tuple[int, int, int, int]]:
         first, last = bisect_right(self._reaches, start), bisect_left(self._run_starts, end)
@@ -112,7 +121,7 @@ class Views:
     def suiting(self, quote: str) -> Iterator[View]:
         """The views that a quote could come from, likeliest first."""
         yield self.whole
-        written = "\\" in quote and self._manuscript.format == Format.LATEX
+        written = any(mark in quote for mark in "\\{}") and self._manuscript.format == Format.LATEX
         if written:
             yield self._source
         if self._uninterrupted:
@@ -125,27 +134,24 @@ class Views:
         return View(self._manuscript.text, self._manuscript.maths)
 
     @cached_property
-    def uncited(self) -> View | None:
-        """With a mark in place of each citation."""
-        starts = sorted(citation.start for citation in self._manuscript.citations)
-        if not starts:
-            return None
-        text = self._uninterrupted_text
-        groups = (
-            Span(*group.span())
-            for group in BRACKETS.finditer(text)
-            if bisect_left(starts, group.start()) < bisect_left(starts, group.end())
-        )
-        return View(_blanked(text, groups, f" {CITATION} "), self._manuscript.maths)
+    def uncited(self) -> list[View]:
+        """With a mark in place of each citation; then in place of each footnote too."""
+        manuscript = self._manuscript
+        starts = sorted(citation.start for citation in manuscript.citations)
+        texts = dict.fromkeys([manuscript.text, self._uninterrupted_text])
+        marked = (_blanked(text, _brackets_holding(text, starts), _MARK) for text in texts)
+        return [View(text, manuscript.maths) for text in marked if CITATION in text]
 
     @cached_property
     def _uninterrupted_text(self) -> str:
         manuscript = self._manuscript
-        text, markers = manuscript.text, f"({_FOOTNOTE})|{_EQUATION_NUMBER}"
+        text, markers = manuscript.text, _EQUATION_NUMBER
         if manuscript.format != Format.LATEX:
             text, markers = without_markup(text), f"{markers}|{_PAGE_MARKER}"
+        notes = [Span(*note.span()) for note in re.finditer(_FOOTNOTE, text)]
+        text = _blanked(text, [*notes, *manuscript.blocks_of(BlockKind.FOOTNOTE)], _MARK)
         marked = (Span(*match.span(match.lastindex or 0)) for match in re.finditer(markers, text))
-        return _blanked(text, [*marked, *manuscript.blocks_of(*_FLOATING)], " ")
+        return _blanked(text, [*marked, *manuscript.blocks_of(*_FLOATS)], " ")
 
     @cached_property
     def _uninterrupted(self) -> View | None:
@@ -163,6 +169,12 @@ class Views:
         left_out = [manuscript.source_span(note.start, note.end) for note in notes]
         left_out += [aside.source for aside in manuscript.asides]
         return SourceView(manuscript, left_out) if notes else None
+
+
+def _brackets_holding(text: str, offsets: list[int]) -> Iterator[Span]:
+    for group in BRACKETS.finditer(text):
+        if bisect_left(offsets, group.start()) < bisect_left(offsets, group.end()):
+            yield Span(*group.span())
 
 
 def _blanked(text: str, spans: Iterable[Span], mark: str) -> str:
