@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from referee.cli import main
-from tests.support import missing
+from tests.support import EXAMPLES, missing
 
 settings.register_profile(
     "seeded",
@@ -64,3 +64,15 @@ def copy_of(tmp_path):
         return target
 
     return copy
+
+
+@pytest.fixture
+def paper(copy_of):
+    """A writable copy of the example paper."""
+    return copy_of(EXAMPLES / "flawed-paper")
+
+
+@pytest.fixture
+def workdir(copy_of):
+    """A writable copy of the example suite workdir."""
+    return copy_of(EXAMPLES / "suite-workdir")

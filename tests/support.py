@@ -33,3 +33,16 @@ def latex(body, preamble=""):
     return (
         f"\\documentclass{{article}}\n{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
     )
+
+
+def contents(folder):
+    """The bytes of every file of a paper, by name, leaving out the workspace."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    names = {path.relative_to(folder).as_posix(): path for path in files}
+    return {name: path.read_bytes() for name, path in names.items() if ".referee" not in name}
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")

@@ -36,6 +36,7 @@ class Replacement(Struct, frozen=True, omit_defaults=True):
     old: str
     new: str
     file: str | None = None
+    derivation: str | None = None  # arithmetic on the paper's numbers that gives a new one
 
 
 class Site(Struct, frozen=True):

@@ -1,7 +1,6 @@
 """The command line. Exit 0: fine. 1: findings, or not ready. 2: could not do the job."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,7 +10,7 @@ from typing import NoReturn
 import click
 
 from referee import __version__
-from referee.errors import RefereeError
+from referee.errors import RefereeError, explain
 from referee.reports.text import one_line
 
 FAILED = 2
@@ -60,12 +59,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except click.Abort:
         status = INTERRUPTED
     sys.exit(status or 0)
-
-
-def explain(error: RefereeError | OSError) -> str:
-    if not isinstance(error, OSError) or not error.strerror:
-        return str(error)
-    return f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else error.strerror
 
 
 def _fail(message: str) -> int:

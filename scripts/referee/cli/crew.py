@@ -10,7 +10,8 @@ import click
 from referee.cli.options import Handler, print_text, progress
 from referee.errors import RefereeError
 from referee.hosts.base import Host, command_host, make_host
-from referee.hosts.driver import Crew, drive
+from referee.hosts.crew import Crew
+from referee.hosts.driver import drive
 from referee.ledger.books import read_books
 from referee.ledger.workspace import Workspace
 from referee.panel.issue import Status
@@ -88,9 +89,9 @@ def repair(workspace: Workspace, hosts: CrewChoice, ids: list[str]) -> int:
     return sum(issue.status == Status.OPEN for issue in issues)
 
 
-def _role_host(assignment: str) -> tuple[Role, Host]:
+def _role_host(assignment: str) -> tuple[str, Host]:
     role, _, spec = assignment.partition("=")
     if role not in list(Role) or not spec:
         raise RefereeError(f"--role-host takes ROLE=HOST, where ROLE is one of {', '.join(Role)}")
     kind, _, command = spec.partition(":")
-    return Role(role), command_host(command) if kind == "command" else make_host(spec)
+    return role, command_host(command) if kind == "command" else make_host(spec)

@@ -1,51 +1,24 @@
 """Answers a paper's open tasks through hosts, several at a time, until none is left."""
 
-import threading
-import time
-from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import partial
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from referee.findings import Severity
-from referee.hosts.base import FatalHostError, Host, HostError, Reply, Request, TransientError
+from referee.hosts.base import FatalHostError, HostError, Reply, Request, TransientError
 from referee.hosts.base import Usage as Bill
+from referee.hosts.crew import Crew, Tell
 from referee.ledger.books import read_books
 from referee.ledger.briefs import Handout, inlined
 from referee.ledger.inbox import Turn, answer_task, fail_task, next_turn
 from referee.ledger.workspace import Workspace
 from referee.panel.machine import OVER_BUDGET
 from referee.panel.state import Standing
-from referee.panel.tasks import Role, Usage, answer_schema, tokens_in
+from referee.panel.tasks import Usage, answer_schema, tokens_in
 from referee.reports.text import one_line
 
-Tell = Callable[[str], None]
-
-BACK_OFF = (1.0, 2.0, 4.0, 8.0, 16.0)  # seconds
-_LONGEST_WAIT = 120.0
 _LEAST_ANSWER_TOKENS = 500
-
-
-class Crew(Struct):
-    """Who answers, and how patiently."""
-
-    host: Host
-    by_role: dict[Role, Host] = {}
-    parallel: int = 4
-    timeout: float = 900.0  # seconds for one call
-    stopped: threading.Event = field(default_factory=threading.Event)
-
-    def host_for(self, role: Role) -> Host:
-        return self.by_role.get(role, self.host)
-
-    @property
-    def names(self) -> dict[str, str]:
-        return {"host": self.host.name} | {role.value: h.name for role, h in self.by_role.items()}
-
-    def cancel(self) -> None:
-        self.stopped.set()
-        for host in (self.host, *self.by_role.values()):
-            host.cancel()
 
 
 class _Call(Struct):
@@ -120,25 +93,14 @@ class _Driver:
             if self._allowance is not None and self.spent.tokens + promised > self._allowance:
                 if self._calls:
                     return None
-                self._tell(f"{task.id}: not asked, as {OVER_BUDGET}")
+                self._tell_of(task, f"not asked, as {OVER_BUDGET}")
                 return fail_task(self._workspace, task.id, OVER_BUDGET)
-            self._calls[self._pool.submit(self._ask, call)] = call
+            tell = partial(self._tell_of, task)
+            self._calls[self._pool.submit(self._crew.ask, request, tell)] = call
         return None
 
-    def _ask(self, call: _Call) -> Reply:
-        host = self._crew.host_for(call.task.role)
-        for pause in BACK_OFF:
-            began = time.monotonic()
-            try:
-                return host.ask(call.request)
-            except TransientError as error:
-                if time.monotonic() - began >= call.request.timeout:
-                    raise HostError(str(error), error.usage) from error
-                pause = min(error.retry_after or pause, _LONGEST_WAIT)
-                self._tell(f"{call.task.id}: {error}; asking again in {pause:.0f} s")
-                if self._crew.stopped.wait(pause):
-                    raise
-        return host.ask(call.request)
+    def _tell_of(self, task: Handout, message: str) -> None:
+        self._tell(f"{task.id}: {message}")
 
     def _collect(self, future: Future[Reply]) -> Turn | None:
         call = self._calls[future]
@@ -149,7 +111,7 @@ class _Driver:
             turn = None
         except HostError as error:
             usage = self._charge(call, error.usage, None)
-            self._tell(f"{call.task.id}: {error}")
+            self._tell_of(call.task, str(error))
             turn = fail_task(self._workspace, call.task.id, str(error), for_good=False, usage=usage)
         self._calls.pop(future)
         return turn

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from referee.hosts.driver import Crew, Tell, drive
+from referee.hosts.crew import Crew, Tell
+from referee.hosts.driver import drive
 from referee.ledger.books import Books, open_books
 from referee.ledger.gate import regate
 from referee.ledger.log import write_log

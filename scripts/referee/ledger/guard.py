@@ -7,6 +7,7 @@ from referee.errors import RefereeError
 from referee.ledger.records import Hunk
 from referee.manuscript.files import Format
 from referee.manuscript.model import BlockKind, Manuscript
+from referee.panel.derivation import is_derived
 from referee.rules.check import CheckResult
 from referee.rules.numbers.facts import unsourced_numbers
 
@@ -42,7 +43,9 @@ def check_wording(hunks: list[Hunk], markup: Format) -> None:
         _refuse("it leaves $ unbalanced")
 
 
-def check_outcome(before: CheckResult, after: CheckResult, hunks: list[Hunk]) -> None:
+def check_outcome(
+    before: CheckResult, after: CheckResult, hunks: list[Hunk], derivation: str
+) -> None:
     """Faults that show in the patched paper."""
     old, new = before.manuscript, after.manuscript
     if old.format == Format.LATEX:
@@ -58,8 +61,12 @@ def check_outcome(before: CheckResult, after: CheckResult, hunks: list[Hunk]) ->
         _refuse(f"it refers to {min(keys)}, which the paper does not define")
     if notices := _notices(new) - _notices(old):
         _refuse(f"the paper no longer reads cleanly: {min(notices)}")
-    if numbers := unsourced_numbers(old, new, before.files):
-        _refuse(f"it adds {', '.join(numbers)}, with no source in the paper or its facts")
+    numbers = unsourced_numbers(old, new, before.files)
+    if numbers := [n for n in numbers if not is_derived(n, derivation, old.text)]:
+        _refuse(
+            f"it adds {', '.join(numbers)}, with no source in the paper or its facts, and no "
+            "derivation from the paper's numbers"
+        )
     for name, year in set(_AUTHOR_YEAR.findall(new.text)) - set(_AUTHOR_YEAR.findall(old.text)):
         if not any(name in source.text and year in source.text for source in old.sources.values()):
             _refuse(f"it cites {name} {year}, which the paper does not have")
@@ -71,26 +78,30 @@ def _check_special_characters(old: Manuscript, new: Manuscript, hunks: list[Hunk
             old
         ):
             _refuse("it adds a bare %, which hides the rest of the line; write \\%")
-    if added := _bare_specials(new) - _bare_specials(old):
+    names = {hunk.file for hunk in hunks if _SPECIAL.search(hunk.new)}
+    if names and (added := _bare_specials(new, names) - _bare_specials(old, names)):
         _refuse(
             f"it adds a bare {min(added)} to running text, which TeX rejects; write \\{min(added)}"
         )
 
 
-def _bare_specials(manuscript: Manuscript) -> Counter[str]:
+def _bare_specials(manuscript: Manuscript, names: set[str]) -> Counter[str]:
     """Characters that TeX allows only in maths, tables or code, counted where they are in none."""
-    safe = [*manuscript.maths, *manuscript.blocks_of(BlockKind.CODE, BlockKind.BIBLIOGRAPHY)]
-    safe += [*manuscript.citations, *manuscript.references]
-    prose = bytearray(b"\1") * len(manuscript.text)
-    for span in safe:
-        prose[span.start : span.end] = bytes(span.end - span.start)
+    safe = [*manuscript.maths, *manuscript.tables, *manuscript.citations, *manuscript.references]
+    safe += manuscript.blocks_of(BlockKind.CODE, BlockKind.BIBLIOGRAPHY, BlockKind.EQUATION)
+    masked = [manuscript.source_span(span.start, span.end) for span in safe]
+    masked += (part.source for part in manuscript.asides)
+    masked += (part.source for part in manuscript.labels)
+    masked += (part.source for part in manuscript.graphics)
+    masked += (part.source for part in manuscript.commands if part.name in ("url", "href"))
     found: Counter[str] = Counter()
-    for match in _SPECIAL.finditer(manuscript.text):
-        if prose[match.start()]:
-            source = manuscript.source_map.source_of(match.start())
-            text = manuscript.sources[source.file].text
-            if source.end - source.start == 1 and _SPECIAL.match(text, source.start):
-                found[text[source.start]] += 1
+    for name in names.intersection(manuscript.files):
+        text = manuscript.sources[name].text
+        prose = bytearray(b"\1") * len(text)
+        for span in masked:
+            if span.file == name:
+                prose[span.start : span.end] = bytes(span.end - span.start)
+        found.update(match.group() for match in _SPECIAL.finditer(text) if prose[match.start()])
     return found
 
 

@@ -62,7 +62,8 @@ def rehearse(books: Books, replacements: Sequence[Replacement]) -> tuple[Splice,
     if books.paper.format in NEVER_PATCHED:
         return splice, before
     after = check_paper(Files(books.paper, splice.contents()))
-    check_outcome(before, after, splice.hunks)
+    derivation = ";".join(r.derivation for r in replacements if r.derivation)
+    check_outcome(before, after, splice.hunks, derivation)
     for name, text in splice.texts.items():
         if after.files.source(name).text != text:
             raise RefereeError(f"{name} would no longer be read in its encoding; pass --encoding")

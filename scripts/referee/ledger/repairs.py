@@ -1,9 +1,10 @@
 """Fixing and closing: a fixer writes patches, and a fresh reader says whether they did the job."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
+
+import msgspec
 
 from referee.errors import RefereeError
 from referee.findings import Replacement
@@ -21,10 +22,10 @@ from referee.panel.items import clipped, finding_item
 from referee.panel.pages import paged, split_pages
 from referee.panel.planning import PAGES_PER_VOLUME
 from referee.panel.segments import GAP
+from referee.panel.source import source_listing
 from referee.panel.tasks import Item, Role, Task, batches, encode_items, judge_items, tokens_in
 
 _MOST_PER_TASK = 24
-_WITHHELD = "⟦…⟧"
 
 
 def request_fixes(books: Books, names: Sequence[str], *, propose: bool = False) -> list[Issue]:
@@ -121,7 +122,7 @@ class RepairJob:
     def _take_fix(self, entry: Item) -> str | None:
         books = self._books
         issue = books.issue(entry["id"])
-        edits = [Replacement(e["old"], e["new"], e.get("file") or None) for e in entry["edits"]]
+        edits = msgspec.convert(entry["edits"], list[Replacement])
         if not edits and entry.get("fixed_by"):
             self._share_fix(issue, entry["fixed_by"])
             return None
@@ -189,26 +190,14 @@ def _fixer_item(issue: Issue) -> Item:
 
 
 def _source_documents(manuscript: Manuscript, issues: list[Issue]) -> dict[str, str]:
-    """The source without its private parts; of a book, only the files that the issues are in."""
+    """The whole source; of a book, only the files that the issues are in."""
     places = [
         place for i in issues for place in (i.location, *(s.location for s in i.sites)) if place
     ]
     names = list(dict.fromkeys(place.file for place in places if place.file in manuscript.files))
     if len(split_pages(manuscript.text)) <= PAGES_PER_VOLUME:
         names = manuscript.files
-    withheld = defaultdict(list)
-    for aside in manuscript.asides:
-        withheld[aside.source.file].append(aside.source)
-    listing = []
-    for name in names:
-        text, parts, at = manuscript.sources[name].text, [], 0
-        for span in sorted(withheld[name], key=lambda span: span.start):
-            if span.start >= at and span.end > span.start:
-                line_end = "\n" * text[span.start : span.end].endswith("\n")
-                parts += [text[at : span.start], _WITHHELD, line_end]
-                at = span.end
-        listing.append(f"===== file: {name} =====\n{''.join(parts)}{text[at:]}")
-    return paged("source", "\n".join(listing).replace("\r\n", "\n"), ".txt")
+    return paged("source", source_listing(manuscript, names), ".txt")
 
 
 def _text_around(text: Text, issues: list[Issue]) -> str:

@@ -17,7 +17,6 @@ from referee.panel.planning import Plan
 from referee.panel.result import shortcomings
 from referee.panel.settings import LENSES, Adjudication, ResultsMode, Settings, Tier, settings_for
 from referee.reports.model import Start
-from referee.rules.suite.contract import load_contract
 
 _LONGEST_VENUE = 4000
 _UNREAD = ("missing-input", "outside-project")
@@ -102,6 +101,8 @@ def settings_of(books: Books, wishes: Wishes) -> Settings:
     chosen["lenses"] = tuple(_lens(lens)[0] for lens in wishes.lenses) or None
     chosen["venue"] = _venue_profile(wishes.venue) if wishes.venue else None
     if books.paper.suite:
+        from referee.rules.suite.contract import load_contract
+
         contract = load_contract(books.checked.files)
         chosen["results_mode"] = wishes.results_mode or ResultsMode(contract.results_mode)
         chosen["venue"] = chosen["venue"] or contract.venue

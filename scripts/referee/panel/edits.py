@@ -6,6 +6,8 @@ from itertools import takewhile
 from referee.findings import Replacement
 from referee.manuscript.files import Format
 from referee.manuscript.model import Manuscript
+from referee.panel.derivation import adds_no_new_number
+from referee.panel.inventory import Range
 
 _WORD = re.compile(r"\\[A-Za-z]+|\w+(?:[.,]\d+)*|\s+|.")
 _INLINE_MATHS = re.compile(r"\$[^$]+\$")
@@ -18,25 +20,35 @@ _CONTEXT_STEP = 12
 _LONGEST_CONTEXT = 600
 
 
-def source_edit(
-    manuscript: Manuscript, quote: tuple[int, int], old: str, new: str
-) -> Replacement | None:
+def source_edit(manuscript: Manuscript, quote: Range, edit: Replacement) -> Replacement | None:
     """The source replacement for an edit inside a quote, or None if a fixer must write it."""
-    pattern = r"\s+".join(map(re.escape, old.split()))
-    matches = list(re.compile(pattern).finditer(manuscript.text, *quote)) if pattern else []
-    if len(matches) != 1:
+    read = _only_match(edit.old, manuscript.text, quote)
+    if read is None:
         return None
-    start, end, inserted = _changed_part(matches[0], new.strip())
-    # A character on each side proves that the change falls between literal text.
-    before, after = max(start - 1, 0), min(end + 1, len(manuscript.text))
-    source = manuscript.source_span(before, after)
-    text = manuscript.sources[source.file].text
+    start, end, inserted = _changed_part(read, edit.new.strip())
     if (start == end and not inserted) or not _can_be_typed(manuscript, start, inserted):
         return None
-    if text[source.start : source.end] != manuscript.text[before:after]:
+    if not adds_no_new_number(inserted, edit.derivation, manuscript.text):
         return None
-    shift = source.start - before
-    return _in_unique_context(source.file, text, start + shift, end + shift, inserted)
+    # An insertion is placed by the character before it.
+    anchor = start if start < end else max(start - 1, 0)
+    source = manuscript.source_span(anchor, end)
+    text = manuscript.sources[source.file].text
+    if text[source.start : source.end] == manuscript.text[anchor:end]:
+        start, end = source.start + start - anchor, source.end
+    # Maths maps as a whole, though most of it reads as it is written.
+    elif written := _only_match(edit.old, text, (source.start, source.end)):
+        start, end, inserted = _changed_part(written, edit.new.strip())
+    else:
+        return None
+    unique = _in_unique_context(text, start, end, inserted)
+    return Replacement(*unique, source.file, edit.derivation) if unique else None
+
+
+def _only_match(words: str, text: str, within: Range) -> re.Match[str] | None:
+    pattern = r"\s+".join(map(re.escape, words.split()))
+    matches = list(re.compile(pattern).finditer(text, *within)) if pattern else []
+    return matches[0] if len(matches) == 1 else None
 
 
 def _changed_part(match: re.Match[str], new: str) -> tuple[int, int, str]:
@@ -61,7 +73,7 @@ def _can_be_typed(manuscript: Manuscript, at: int, inserted: str) -> bool:
     return not (markup and markup.search(_INLINE_MATHS.sub("", inserted)))
 
 
-def _in_unique_context(file: str, text: str, start: int, end: int, new: str) -> Replacement | None:
+def _in_unique_context(text: str, start: int, end: int, new: str) -> tuple[str, str] | None:
     for reach in range(_CONTEXT_STEP, _LONGEST_CONTEXT, _CONTEXT_STEP):
         before = text[max(start - reach, 0) : start]
         after = text[end : end + reach]
@@ -70,5 +82,5 @@ def _in_unique_context(file: str, text: str, start: int, end: int, new: str) -> 
         after = re.sub(r"(?s)[\r\n].*|(?<=\S)[ \t]\S*\Z", "", after)
         old = before + text[start:end] + after
         if old and text.find(old) == text.rfind(old):
-            return Replacement(old, before + new + after, file)
+            return old, before + new + after
     return None

@@ -2,7 +2,9 @@
 
 from functools import cached_property
 
-from referee.findings import Effort, Finding, Severity, Site
+import msgspec
+
+from referee.findings import Effort, Finding, Replacement, Severity, Site
 from referee.manuscript.model import Manuscript
 from referee.manuscript.quotes import QuoteIndex, too_short
 from referee.panel.edits import source_edit
@@ -41,13 +43,16 @@ class Text:
             raise UnusableQuoteError("is too short to identify a place; quote a whole clause")
         if site := self.find(quote, section):
             return site
-        nearest = self.index.nearest(quote)
-        if nearest is None:
-            raise UnusableQuoteError("is not in the paper")
-        passage = " ".join(self.manuscript.text[nearest.start : nearest.end].split())
-        raise UnusableQuoteError(
-            f"is not in the paper; the nearest passage is: {clipped(passage, _LONGEST_SUGGESTION)}"
-        )
+        nearest = self.nearest(quote)
+        hint = f"; the nearest passage is: {nearest}" if nearest else ""
+        raise UnusableQuoteError(f"is not in the paper{hint}")
+
+    def nearest(self, quote: str) -> str | None:
+        span = self.index.nearest(quote)
+        if span is None:
+            return None
+        passage = " ".join(self.manuscript.text[span.start : span.end].split())
+        return clipped(passage, _LONGEST_SUGGESTION)
 
 
 def take_filing(filing: Filing, answer: Answer, reviewer: str, text: Text) -> list[str]:
@@ -82,7 +87,7 @@ def pinned_finding(entry: Item, raised_by: str, text: Text) -> Finding:
     )
     edit = None
     if "edit" in entry and site.span:
-        edit = source_edit(text.manuscript, site.span, entry["edit"]["old"], entry["edit"]["new"])
+        edit = source_edit(text.manuscript, site.span, msgspec.convert(entry["edit"], Replacement))
     return Finding(
         severity=Severity(entry["severity"]),
         section=entry["section"].strip() or site.location.place,

@@ -94,7 +94,7 @@ class Task(Struct, kw_only=True):
     def submit(self, text: str, take: Callable[[Answer], list[str]]) -> None:
         """Pass an answer to `take`, which keeps what is good and returns its complaints."""
         try:
-            answer = parse_answer(text, self.role)
+            answer = parse_answer(text, answer_schema(self.role))
         except BadAnswerError as error:
             self.complaints = [*self.complaints, str(error)] if self.answered else [str(error)]
             self.attempt_failed(str(error))
@@ -116,18 +116,19 @@ def answer_schema(role: Role) -> dict[str, Any]:
     return load_schema(f"answer-{role}")
 
 
-def parse_answer(text: str, role: Role) -> Answer:
+def parse_answer(text: str, schema: dict[str, Any]) -> Answer:
     """The answer's JSON object, with or without a code fence or words around it."""
     if len(text) > MAX_ANSWER_BYTES:
         raise BadAnswerError(f"the answer is over the limit of {MAX_ANSWER_BYTES // 10**6} MB")
-    key = answer_schema(role)["required"][0]
+    key = schema["required"][0]
     fence = _FENCED.search(text)
     body = text[fence.end() :].partition("\n```")[0] if fence else text
     start, end = body.find("{"), body.rfind("}")
     if start < 0:
         raise BadAnswerError(f'the answer is not JSON; it must be one object with the key "{key}"')
     try:
-        answer: Answer = msgspec.json.decode(body[start : end + 1 if end > start else None])
+        decoded = msgspec.json.decode(body[start : end + 1 if end > start else None])
+        answer: Answer = _without_nulls(decoded)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise BadAnswerError(
             f"the answer is cut short or is not valid JSON ({error}); "
@@ -136,6 +137,13 @@ def parse_answer(text: str, role: Role) -> Answer:
     if not isinstance(answer.get(key), list):
         raise BadAnswerError(f'the answer has no list under the key "{key}"')
     return answer
+
+
+def _without_nulls(value: Any) -> Any:
+    """A host with strict schemas sends null for a field that it leaves out."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [*map(_without_nulls, value)] if isinstance(value, list) else value
 
 
 def entries(answer: Answer, role: Role, key: str | None = None) -> Iterator[tuple[Any, str | None]]:
@@ -166,7 +174,7 @@ def _known_fields(entry: Item, properties: dict[str, Any]) -> Item:
         if isinstance(value, str) and "enum" in properties[name]
         else value
         for name, value in entry.items()
-        if name in properties and value is not None
+        if name in properties
     }
 
 

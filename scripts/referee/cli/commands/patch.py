@@ -19,6 +19,7 @@ from referee.manuscript.files import read_text
 @click.option("--old", help="Source text that occurs exactly once.")
 @click.option("--new", help="What takes its place.")
 @click.option("--file", help="The file to look in.  [default: all of the paper's]")
+@click.option("--derivation", help="Arithmetic on the paper's numbers that gives a new one.")
 @click.option(
     "--from",
     "listing",
@@ -31,13 +32,14 @@ def command(
     old: str | None,
     new: str | None,
     file: str | None,
+    derivation: str | None,
     listing: Path | None,
 ) -> None:
     """Fix a fix-now issue by literal replacements in the source."""
     if listing and old is None and new is None:
         replacements = _read_replacements(listing)
     elif not listing and old is not None and new is not None:
-        replacements = [Replacement(old, new, file)]
+        replacements = [Replacement(old, new, file, derivation)]
     else:
         raise RefereeError("give both --old and --new, or --from")
     with editing(workspace) as books:

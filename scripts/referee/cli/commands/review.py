@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from referee.cli import FAILED, explain
+from referee.cli import FAILED
 from referee.cli.crew import CrewChoice, crew_options
 from referee.cli.options import encoding_option, json_option, progress, root_option
 from referee.cli.outcome import show_outcome
 from referee.cli.wishes import wish_options
 from referee.cli.workspace import workspace_option
-from referee.errors import RefereeError
+from referee.errors import RefereeError, explain
 from referee.hosts.base import default_host
 from referee.hosts.review import Fixing, Outcome, review_paper
 from referee.ledger.log import record_skip

@@ -1,0 +1,1 @@
+"""Referee against one plain prompt and against a bare panel. See docs/quality.md."""
