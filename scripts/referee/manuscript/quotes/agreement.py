@@ -230,7 +230,7 @@ def _ends_cleanly(ours: str, text: _Text, after: str, in_maths: InMaths) -> bool
     rest = printed[len(marks) :]
     if (maths and rest.startswith(("^", "_", "/"))) or _CONTINUES.match(rest):
         return False
-    if maths and theirs[len(marks) :].startswith("'") and printed.startswith(marks):
+    if maths and theirs.startswith("'" * (primes + 1)):
         return False
     if marks.strip(CLOSE) or not after:
         return True

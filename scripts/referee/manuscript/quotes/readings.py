@@ -60,7 +60,7 @@ def readings(quote: str) -> Iterator[str]:
     """The quote as it stands, then with each kind of damage or liberty undone."""
     yield quote
     seen = {quote}
-    for repair in (str, _restore_backslashes, _decode_escapes):
+    for repair in (str, _restore_backslashes, _decode_escapes, _decode_line_breaks):
         repaired = repair(quote)
         if repair is not str and repaired == quote:
             continue
@@ -123,6 +123,11 @@ def _decode_escapes(quote: str) -> str:
         return match[0] if name in _NOT_SYMBOLS or is_symbol(name) else f"\n{match[3]}"
 
     return "\\".join(_UNDECODED.sub(decoded, part) for part in quote.split("\\\\"))
+
+
+def _decode_line_breaks(quote: str) -> str:
+    """For a line break that spells a command with the next word, as in `\\nless`."""
+    return _decode_escapes(re.sub(r"(?<!\\)\\n", "\n", quote)) if "\\n" in quote else quote
 
 
 def _plain_maths(quote: str) -> Iterator[str]:
