@@ -36,22 +36,22 @@ _BLOCKS = {
     **{"Switch": "switch #2 do", "Case": "case #2 do"},
 }
 _ALGORITHM2E = {
-    ";": ("", "\\ifmmode\\space\\else\\newline\\fi "),
+    ";": ("", "\\TextOrMath{\\algorithm@line}{ }"),
     **{
-        prefix + keyword: ("d() m m", f"{_LINE}{head}\\newline #3\\newline {end}\\newline ")
+        prefix + keyword: ("d() m m", f"\\newline {head}{_LINE}#3\\newline {end}")
         for keyword, head in _BLOCKS.items()
-        for prefix, end in (("", "end"), ("u", ""), ("l", ""))
+        for prefix, end in (("", "end" + _LINE), ("u", ""), ("l", ""))
     },
     **{
-        f"{prefix}Else": ("d() m", _LINE + "else\\newline #2\\newline end\\newline ")
+        f"{prefix}Else": ("d() m", f"\\newline else{_LINE}#2\\newline end{_LINE}")
         for prefix in ("", "u", "l")
     },
     "eIf": (
         "d() m m m",
-        _LINE + "if #2 then\\newline #3\\newline else\\newline #4\\newline end\\newline ",
+        f"\\newline if #2 then{_LINE}#3\\newline else{_LINE}#4\\newline end{_LINE}",
     ),
-    "Repeat": ("d() m m", _LINE + "repeat\\newline #3\\newline until #2\\newline "),
-    "Begin": ("d() m", _LINE + "begin\\newline #2\\newline end\\newline "),
+    "Repeat": ("d() m m", f"\\newline repeat{_LINE}#3\\newline until #2{_LINE}"),
+    "Begin": ("d() m", f"\\newline begin{_LINE}#2\\newline end{_LINE}"),
     **dict.fromkeys(["Return", "KwRet"], ("", " return ")),
     **dict.fromkeys(["tcp", "tcc"], ("s o m", " ▷ #3\\newline ")),
     "KwTo": ("", "\\ifmmode\\text{ to }\\else\\space to \\fi "),
@@ -93,6 +93,8 @@ def _algorithm(tex: Engine, name: str) -> None:
     tex.setup.counters["ALG@line"] = 0
     if "algorithm2e" not in tex.setup.packages:
         return
+    # Its lines are counted as they end, where those of algorithmic are counted as they begin.
+    number_next(tex, "ALG@line")
     for keyword, (signature, body) in _ALGORITHM2E.items():
         if keyword == ";" or tex.meanings.get(keyword) is None:
             tex.define(keyword, Macro(parse_signature(signature), body))

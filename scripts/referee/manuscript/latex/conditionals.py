@@ -44,7 +44,7 @@ def _comparable(tex: Engine, token: str) -> object:
 
 
 def _same_character(tex: Engine) -> bool:
-    tokens = []
+    tokens: list[str] = []
     while len(tokens) < 2:
         token = tex.token().text
         if not (token.startswith("\\") and tex.expand_once(token[1:])):
@@ -181,7 +181,7 @@ def _named(tex: Engine) -> str:
 def _compare_arguments(tex: Engine, relation: str = "") -> bool:
     left = number_in(tex, tex.argument())
     compare = _RELATIONS.get(relation or tex.name_argument(), operator.eq)
-    return compare(left, number_in(tex, tex.argument()))
+    return bool(compare(left, number_in(tex, tex.argument())))
 
 
 def _within(tex: Engine, test: Callable[[Engine], bool]) -> bool:

@@ -5,7 +5,6 @@ import re
 from referee.manuscript.latex.engine import UNKNOWN, Engine
 from referee.manuscript.latex.meanings import (
     COMMANDS,
-    ENVIRONMENTS,
     MANDATORY,
     NO_VALUE,
     Macro,
@@ -14,15 +13,32 @@ from referee.manuscript.latex.meanings import (
     Primitive,
     command,
     parse_signature,
+    word_set,
 )
 from referee.manuscript.latex.scanner import split_list
 from referee.manuscript.latex.source import WORD_END, Piece, made, sealed
 
 _PARAMETER_TEXT = re.compile(r"[^{}]*+")
-_INTERNALS = re.compile(r"\\[a-zA-Z]*@[a-zA-Z@]|\\(?:secdef|futurelet|catcode|hangindent)")
+_INTERNALS = re.compile(r"\\[a-zA-Z]+@|\\@[a-zA-Z@]|\\(?:secdef|futurelet|catcode|hangindent)")
+_CATCODE = re.compile(r"`\\?(\^\^.|.)\s*=?\s*(\d+|\\[a-z]+) ?")
 _LAYOUT_SETTINGS = {"baselinestretch", "arraystretch", "normalsize"}
 # The built-in forms mark these as blocks, which an author's own layout would not.
 _KEPT_ENVIRONMENTS = {"abstract", "proof", "thebibliography", "document"}
+# Those that classes define with `\def`; other names, such as `\note`, are free for macros.
+_BARE_ENVIRONMENTS = _KEPT_ENVIRONMENTS | word_set(
+    """figure table tabular equation eqnarray itemize enumerate description quote quotation verse
+    list trivlist verbatim titlepage keyword IEEEkeywords IEEEproof appendices frontmatter center"""
+)
+# A class or style that defines one of these only changes how it looks.
+_STRUCTURAL = word_set(
+    """title subtitle author affiliation affil address institute email thanks maketitle and And AND
+    keywords part chapter section subsection subsubsection paragraph subparagraph appendix caption
+    footnote footnotetext item label ref eqref pageref cite citep citet citeauthor citeyear nocite
+    bibitem bibliography bibliographystyle newtheorem spnewtheorem url href doi par \\ [ ] ( ) begin
+    end input include hline toprule midrule bottomrule tiny scriptsize footnotesize small normalsize
+    large Large LARGE huge Huge icmltitle icmlauthor icmlaffiliation icmlcorrespondingauthor
+    frontmatter mainmatter backmatter tableofcontents twocolumn Qcircuit"""
+)
 _MAX_PARAMETERS = 9
 
 
@@ -44,6 +60,10 @@ def meaning_of(tex: Engine, name: str) -> Meaning:
 
 def is_defined(tex: Engine, name: str) -> bool:
     meaning = tex.meanings.get(name)
+    if name in ("chapter", "thechapter", "c@chapter"):
+        return tex.setup.has_chapters
+    if name.startswith("c@"):
+        return f"the{name[2:]}" in tex.meanings
     if isinstance(meaning, Primitive):
         return meaning.name != "relax" and meaning.run is not _as_unknown
     return meaning is not None or name in tex.environments
@@ -58,19 +78,28 @@ def define_macro(tex: Engine, name: str, macro: Macro, *, everywhere: bool = Fal
     if name in _LAYOUT_SETTINGS:
         tex.record(name, macro.body)
     built_in = COMMANDS.get(name)
-    restyled = tex.setup.in_style and isinstance(built_in, Primitive)
-    if restyled or (built_in and _INTERNALS.search(macro.body) and not name.startswith("the")):
+    if (tex.setup.in_style and name in _STRUCTURAL) or (built_in and _is_internal(name, macro)):
         return
-    if name.removeprefix("end") in ENVIRONMENTS and _is_layout(tex, name, macro.body):
+    if name.removeprefix("end") in _BARE_ENVIRONMENTS and _is_layout(tex, name, macro.body):
         return
     tex.define(name, macro, everywhere=everywhere)
+
+
+def _is_internal(name: str, macro: Macro) -> bool:
+    """Whether it rests on parts of LaTeX that are not followed here."""
+    plain = re.sub(r"\\@(arabic|[aA]lph|[rR]oman)\s*\\c@", "", macro.body)
+    return not name.startswith("p@") and _INTERNALS.search(plain) is not None
 
 
 def _is_layout(tex: Engine, name: str, body: str) -> bool:
     """Whether this definition of a built-in environment is better ignored."""
     if "comment" in body or "setbox" in body:
         return tex.setup.in_style
-    return tex.setup.in_style or name in _KEPT_ENVIRONMENTS or bool(_INTERNALS.search(body))
+    return (
+        tex.setup.in_style
+        or name.removeprefix("end") in _KEPT_ENVIRONMENTS
+        or bool(_INTERNALS.search(body))
+    )
 
 
 @command("def gdef edef xdef protected@edef protected@xdef", in_maths=True)
@@ -148,7 +177,9 @@ def _newcommand(tex: Engine, name: str) -> None:
     tex.accept("*")
     defined = control_name(tex)
     macro = Macro(_parameters(tex, name), tex.argument().code)
-    if not (name.lower().startswith("provide") and is_defined(tex, defined)):
+    # A short name such as `\name` is built in only because some class has it.
+    free = tex.meanings.get(defined) is COMMANDS.get(defined) and not macro.parameters
+    if free or not (name.lower().startswith("provide") and is_defined(tex, defined)):
         define_macro(tex, defined, macro)
 
 
@@ -240,8 +271,8 @@ def control_sequence(tex: Engine, piece: Piece) -> str:
         lambda other: "@" + "".join(chr(49 + ord(digit)) for digit in str(ord(other[0]))),
         name,
     )
-    if spelt != name and spelt not in tex.meanings and name in tex.meanings:
-        tex.meanings[spelt] = tex.meanings[name]
+    if spelt != name and spelt not in tex.meanings:
+        tex.meanings[spelt] = meaning_of(tex, name)
     return f"\\{spelt or 'relax'}"
 
 
@@ -290,6 +321,15 @@ def _string(tex: Engine, name: str) -> None:
 @command("makeatletter makeatother")
 def _at_sign(tex: Engine, name: str) -> None:
     tex.at_is_letter = name == "makeatletter" or tex.setup.in_style
+
+
+@command("catcode")
+def _catcode(tex: Engine, name: str) -> None:
+    found = tex.match(_CATCODE)
+    if found and found[1] == "@":
+        _at_sign(tex, "makeatletter" if found[2] == "11" else "makeatother")
+    elif found and found[1] in "%$&{}\\":
+        tex.notice("unsupported", f"the changed category code of {found[1]} is not followed")
 
 
 @command("ExplSyntaxOn ProvidesExplPackage ProvidesExplClass")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from referee.errors import RefereeError
 from referee.manuscript.files import Files
@@ -21,16 +22,23 @@ from referee.manuscript.latex.workbench import Workbench
 # Characters and events that are not control sequences are carried out under these names.
 UNKNOWN, DOLLAR, AMPERSAND, BLANK_LINE = "<unknown>", "<dollar>", "<ampersand>", "<blank-line>"
 
-_PLAIN = r"[^\\{}$%&`'\-\s\x01]"
-_WORDS = rf"(?:{_PLAIN}++|-(?!-)|'(?!')|`(?!`)|[ \n](?={_PLAIN}))++"
-_TEXT_TOKEN = re.compile(rf"{CONTROL}|(\s++)|({_WORDS})|(%[^\n]*+)|(---?|``|''|.)", re.DOTALL)
 _WORD, _SYMBOL, _WHITE, _RUN, _COMMENT, _OTHER = range(1, 7)
 _MATHS_TOKEN = re.compile(
     rf"((?:[^\\$%&~\n]++|\n(?![ \t]*+\n))*+)(?:{CONTROL}|(%[^\n]*+|\n\s*+|.))?", re.DOTALL
 )
 _CONTROL = re.compile(rf"{CONTROL}|%[^\n]*+\n?[ \t]*+", re.DOTALL)
+_PLAIN_MATHS = re.compile(
+    r"\\ensuremath\{((?:[^{}$&~#@]|\{[^{}$&~#@]*+\})*+)\}(?:\\xspace)?|([^$&~#@]*+)"
+)
 _NEXT_LINE = re.compile(r"(?:\n[ \t]*+)?")
 _LIGATURES = {"--": "–", "---": "—", "``": "“", "''": "”"}
+
+
+@cache
+def _text_token(short_verbs: str) -> re.Pattern[str]:
+    plain = rf"[^\\{{}}$%&~`'\-\s\x01{re.escape(short_verbs)}]"
+    words = rf"(?:{plain}++|[ \n~](?={plain})|-(?!-)|'(?!')|`(?!`))++"
+    return re.compile(rf"{CONTROL}|([\s~]++)|({words})|(%[^\n]*+)|(---?|``|''|.)", re.DOTALL)
 
 
 class Engine(Workbench):
@@ -41,6 +49,7 @@ class Engine(Workbench):
         self.meanings: dict[str, Meaning | None] = dict(COMMANDS)
         self.environments = dict(ENVIRONMENTS)
         self.known_formulas: dict[str, str] = {}
+        self._symbols: dict[str, str | None] = {}
         self._nesting = 0
         self._expansions = 0
         self._runaways = 0
@@ -56,6 +65,7 @@ class Engine(Workbench):
             self.groups[-1].saved.append(restore)
         self.meanings[name] = meaning
         self.known_formulas.clear()
+        self._symbols.clear()
 
     def run(self, piece: Piece) -> None:
         """Reads a piece to its end, apart from what follows it."""
@@ -167,7 +177,9 @@ class Engine(Workbench):
     def _read_text(self, frame: Piece) -> None:
         """Reads on until something happens that may change the input or the mode."""
         buffer, out = frame.buffer, self.out
-        for found in _TEXT_TOKEN.finditer(buffer.text, frame.start, frame.end):
+        for found in _text_token(self.setup.short_verbs).finditer(
+            buffer.text, frame.start, frame.end
+        ):
             kind = found.lastindex
             start, frame.start = found.span()
             if kind == _RUN:
@@ -196,6 +208,10 @@ class Engine(Workbench):
             self.close_brace()
         elif token in _LIGATURES:
             self.out.write(_LIGATURES[token], self.here())
+        elif token in self.setup.short_verbs:
+            self.frame.start -= 1
+            self.perform("spverb")
+            return False
         elif token != WORD_END:
             self.perform(DOLLAR if token == "$" else AMPERSAND)
             return False
@@ -239,6 +255,9 @@ class Engine(Workbench):
                 parts.append(found[0] + WORD_END if word else found[0])
                 continue
             parts.append(run)
+            if isinstance(meaning, Macro) and (text := self._symbol(name, meaning)) is not None:
+                parts.append(text)
+                continue
             self.frame, self.start, frame.start = frame, found.end(1), found.end()
             if other:
                 self._maths_character(frame, other, parts)
@@ -257,6 +276,25 @@ class Engine(Workbench):
                 parts.append(sealed(f"\\{meaning.name}"))
             return
         frame.start = frame.end
+
+    def _symbol(self, name: str, macro: Macro) -> str | None:
+        """The maths that a macro stands for, if there is nothing in it to carry out."""
+        if name in self._symbols:
+            return self._symbols[name]
+        self._symbols[name] = None
+        if macro.parameters or macro.drawn:
+            return None
+        body = _PLAIN_MATHS.fullmatch(macro.body)
+        parts = re.split(r"\\([a-zA-Z]+|.)", body[1] or body[2] or "") if body else None
+        if parts is None:
+            return None
+        for index in range(1, len(parts), 2):
+            meaning = self.meanings.get(parts[index])
+            if meaning and (isinstance(meaning, Macro) or meaning.in_maths):
+                return None
+            parts[index] = sealed(f"\\{meaning.name if meaning else parts[index]}")
+        self._symbols[name] = "".join(parts)
+        return self._symbols[name]
 
     def _maths_character(self, frame: Piece, token: str, parts: list[str]) -> None:
         if token[0] == "%":

@@ -5,10 +5,11 @@ import re
 from referee.manuscript.latex.engine import Engine
 from referee.manuscript.latex.meanings import Macro, Primitive, command, environment
 from referee.manuscript.latex.output import PARAGRAPH
-from referee.manuscript.latex.source import made
+from referee.manuscript.latex.source import WORD_END, made
 from referee.manuscript.model import BlockKind
 
 _PICTURES = "tikzpicture pgfpicture picture pspicture circuitikz forest"
+_BOX_NUMBER = re.compile(r"\d+ ?")
 _KEYED = re.compile(r"\\(?:label|(?:eq|[cC]|auto)?ref|cite[pt]?)(?:\[[^][]*+\])*+\{([^{}]*+)\}")
 
 
@@ -95,7 +96,7 @@ def _quotation(tex: Engine, name: str) -> None:
 
 
 @environment("comment CCSXML")
-def leave_out(tex: Engine, name: str) -> None:
+def _leave_out(tex: Engine, name: str) -> None:
     tex.leave_unused(tex.environment_body(verbatim=True))
 
 
@@ -104,26 +105,66 @@ def _comment_environment(tex: Engine, name: str) -> None:
     defined = tex.name_argument()
     begin, end = (tex.argument().code for _ in "be") if name == "specialcomment" else ("", "")
     excluded = name.startswith("exclude")
-    tex.environments[defined] = leave_out
+    tex.environments[defined] = _leave_out
     tex.define(defined, None if excluded else Macro((), begin))
     tex.define(f"end{defined}", None if excluded else Macro((), end))
 
 
 @environment(_PICTURES)
 def _picture(tex: Engine, name: str) -> None:
-    keep_keys_only(tex, tex.environment_body().code)
+    _leave_out_drawing(tex, tex.environment_body().code)
+
+
+@command("xymatrix")
+@command("Qcircuit", in_maths=True)
+def _circuit(tex: Engine, name: str) -> None:
+    tex.until(r"(?=\{)")
+    _leave_out_drawing(tex, tex.argument().code)
+
+
+@command("sbox savebox setbox")
+def _save_box(tex: Engine, name: str) -> None:
+    box = _box_name(tex)
+    if name == "setbox":
+        tex.until(r"(?=\{|\\(?:box|copy|lastbox|voidb@x|[hv]box\s*\\bgroup))")
+    tex.optional(), tex.optional()
+    if tex.peek() == "{":
+        tex.setup.boxes[box] = tex.argument()
+
+
+@environment("lrbox")
+def _save_box_environment(tex: Engine, name: str) -> None:
+    box = _box_name(tex)
+    tex.setup.boxes[box] = tex.environment_body()
+
+
+@command("usebox box copy unhbox unvbox unhcopy unvcopy")
+def _use_box(tex: Engine, name: str) -> None:
+    # A box is typeset once, so its labels are set once.
+    box = _box_name(tex)
+    if content := tex.setup.boxes.pop(box, None):
+        tex.run_group(content)
+        if "\\label" not in content.text:
+            tex.setup.boxes[box] = content
+
+
+def _box_name(tex: Engine) -> str:
+    number = tex.match(_BOX_NUMBER)
+    return number[0].strip() if number else tex.argument().code.strip(f" {WORD_END}")
 
 
 @command("tikz", in_maths=True)
 def _inline_picture(tex: Engine, name: str) -> None:
     tex.optional()
     picture = tex.argument() if tex.peek() == "{" else tex.until(";")
-    keep_keys_only(tex, picture.code if picture else "")
+    _leave_out_drawing(tex, picture.code if picture else "")
 
 
-def keep_keys_only(tex: Engine, picture: str) -> None:
+def _leave_out_drawing(tex: Engine, picture: str) -> None:
     """A drawing is noise to a reader, but its labels, references and citations count."""
     origin = tex.here()
+    if tex.formula:
+        tex.write("\\text{[diagram]}")
     for found in _KEYED.finditer(picture):
         if "#" not in found[0] and "\\" not in found[1]:
             tex.render(made(found[0], origin))

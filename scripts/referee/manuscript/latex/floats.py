@@ -25,9 +25,10 @@ _KINDS = {"table": BlockKind.TABLE, "subtable": BlockKind.TABLE, "algorithm": Bl
 _PARTS = ("subfigure", "subtable")
 
 
-def skip_arguments(tex: Engine, letters: str) -> None:
-    for letter in letters:
-        (tex.optional if letter == "o" else tex.argument)()
+def skip_arguments(tex: Engine, letters: str) -> str:
+    """Reads optional (o) and mandatory (m) arguments, and gives their text."""
+    pieces = [tex.optional() if letter == "o" else tex.argument() for letter in letters]
+    return " ".join(piece.text for piece in pieces if piece)
 
 
 def _float(tex: Engine, name: str, *, counter: str, arguments: str) -> None:
@@ -111,7 +112,6 @@ def write_caption(tex: Engine, text: Piece, *, numbered: bool = True) -> None:
     tex.set_local(out, widest=PARAGRAPH)
     caption = tex.open_block(BlockKind.CAPTION, LINE)
     out.opener(opening, origin)
-    tex.draft.titles.append((block, caption))
     write_title(tex, block if numbered else caption, text)
     tex.close_through(group)
     if tex.scope.grid:

@@ -1,11 +1,12 @@
 """Follows inputs, classes and packages, and the beginning and end of the document."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterable
 
 from referee.errors import RefereeError
-from referee.manuscript.files import OutsideProjectError
+from referee.manuscript.files import Files, OutsideProjectError
 from referee.manuscript.latex import limits
 from referee.manuscript.latex.conditionals import choose
 from referee.manuscript.latex.engine import Engine
@@ -21,6 +22,11 @@ _BARE_NAME = re.compile(r'"[^"\n]*+"|(?:[^\s{}%\\]|\\(?!relax|par|fi|else|end)[a
 _GRAPHICS_SUFFIXES = "pdf png jpg jpeg eps PDF PNG JPG JPEG mps ps jbig2 svg tikz"
 # These hold a drawing, however they are input.
 _DRAWINGS = (".pgf", ".pdf_tex", ".eps_tex", ".pdf_t", ".pstex_t")
+_WITHOUT_LABELS = re.compile(
+    r"(?:^|/)(?:version|authors?|affiliations?|title|date|macros|commands)(?:\.tex)?$"
+    r"|\.(?:txt|dat|csv|pgf|tikz|pdf_tex|bbl)$",
+    re.IGNORECASE,
+)
 _STYLE_SUFFIXES = (".sty", ".cls", ".clo", ".def", ".cfg")
 
 
@@ -35,7 +41,17 @@ def find(tex: Engine, names: Iterable[str], folders: Iterable[str] = ()) -> str 
             tex.spend(1000)
             if name in tex.draft.written or tex.files.exists(name):
                 return name if name in tex.draft.written else tex.files.name(name)
-    return None
+    return next(filter(None, (_in_any_case(tex.files, name) for name in names)), None)
+
+
+def _in_any_case(files: Files, written: str) -> str | None:
+    """TeX Live tries a file's name in every letter case before it gives up."""
+    folder, name = posixpath.split(posixpath.normpath(written))
+    if "\0" in written or not os.path.isdir(path := files.path(folder)):  # noqa: PTH112
+        return None
+    matches = (other for other in os.listdir(path) if other.lower() == name.lower())  # noqa: PTH208
+    found = (files.name(posixpath.join(folder, other)) for other in sorted(matches))
+    return next(filter(files.exists, found), None)
 
 
 def locate(tex: Engine, written: str, *names: str) -> str | None:
@@ -46,7 +62,8 @@ def locate(tex: Engine, written: str, *names: str) -> str | None:
         tex.notice("outside-project", str(error))
         return None
     if name is None:
-        tex.notice("missing-input", f"{written} is not there")
+        shown = written if "." in posixpath.basename(written) else names[0]
+        tex.notice("missing-input", f"{shown} is not there")
     return name
 
 
@@ -111,15 +128,14 @@ def _input_file(tex: Engine, written: str) -> None:
             _read_style(tex, name, "")
             tex.draft.files.update({} if name.endswith(_STYLE_SUFFIXES) else {name: None})
     elif not (name := locate(tex, written, *_spellings(written))):
-        # What comes before the first heading holds names, dates and versions, not labels.
-        tex.draft.incomplete |= bool(tex.draft.sections) or not _is_metadata(tex, written)
+        tex.draft.unread_bibliography |= written.endswith(".bbl")
+        tex.draft.incomplete |= _may_hold_labels(tex, written)
     elif not name.endswith(_DRAWINGS):
         read_file(tex, name)
 
 
-def _is_metadata(tex: Engine, written: str) -> bool:
-    words = "version|author|affil|title|date|macro|def|command|preamble|meta|git"
-    return tex.setup.in_preamble or re.search(words, written, re.IGNORECASE) is not None
+def _may_hold_labels(tex: Engine, written: str) -> bool:
+    return not (tex.setup.in_preamble or _WITHOUT_LABELS.search(written))
 
 
 def _is_unknown_style(written: str) -> bool:
@@ -351,5 +367,8 @@ def _includegraphics(tex: Engine, name: str) -> None:
         for base in ("", *tex.setup.import_folders)
     ]
     # The mwe package installs these placeholders.
-    file = written if written.startswith("example-image") else find_quietly(tex, names, folders)
+    try:
+        file = written if written.startswith("example-image") else find(tex, names, folders)
+    except OutsideProjectError:
+        return  # Pictures are never read, so nothing is lost by not looking.
     tex.draft.graphics.append(Graphic(written, tex.out.mark, SourceSpan(*tex.here()), file))

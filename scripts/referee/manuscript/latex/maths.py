@@ -15,7 +15,7 @@ _INLINE = re.compile(r"(?:[^$\\%\n]++|\\.|\n(?![ \t]*+\n))++\$", re.DOTALL)
 _NEEDS_READING = re.compile(r"[\\~\n\t\x01]|  |^ | \$")
 _ONE_NUMBER = "equation multline dmath empheq"
 _NUMBERED_ROWS = "align gather eqnarray flalign alignat xalignat IEEEeqnarray"
-_UNNUMBERED = "displaymath mathpar xxalignat"
+_UNNUMBERED = "displaymath mathpar mathparpagebreakable xxalignat"
 _DIAGRAMS = "tikzcd quantikz prooftree"
 _COLUMN_ARGUMENT = {"alignat", "xalignat", "xxalignat", "IEEEeqnarray"}
 
@@ -132,8 +132,9 @@ def _end_equation(tex: Engine, formula: Formula, display: Display) -> None:
     if display.numbered and not display.skip_number and not display.tag:
         block.number = number_next(tex, "equation", block)
         target = tex.scope.target
-    if formula.opened is not None or "".join(formula.parts).strip():
+    if not tex.out.muted and (formula.opened is not None or "".join(formula.parts).strip()):
         flush(tex, formula)
+        tex.out.parts[-1] = tex.out.parts[-1].removesuffix("\\\\").rstrip()
         block.start = _close_delimiter(tex, formula, " $$").start
         tex.out.write(f" ({block.number})" if block.number else "", tex.here())
         block.end = tex.out.mark

@@ -100,6 +100,10 @@ def environment(names: str) -> Callable[[Handler], Handler]:
     return register
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def by_name(table: dict[str, str]) -> dict[str, str]:
     """Turns a table of `value: names` into one of `name: value`."""
     return {name: value for value, names in table.items() for name in names.split()}

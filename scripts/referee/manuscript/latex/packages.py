@@ -2,19 +2,21 @@
 
 import re
 
+from referee.manuscript.latex.meanings import word_set
+
 # Their commands are built in, so a copy that is shipped with the paper is not read.
-KNOWN_STYLES = frozenset(
+KNOWN_STYLES = word_set(
     """algorithm algorithm2e algorithmic algorithmicx algpseudocode amsfonts amsmath amssymb amsthm
     array babel biblatex booktabs breakurl calc caption cite cleveref color colortbl comment
     enumitem environ epsf epsfig eso-pic etoolbox fancyhdr float forloop geometry graphics graphicx
     hyperref ifthen lastpage lineno listings longtable mathtools microtype minted multirow natbib
     nicefrac pgf pgfplots placeins setspace siunitx soul subcaption subfig subfigure tabularx tikz
-    times titlesec todonotes ulem url wrapfig xcolor xkeyval xparse xspace""".split()
+    times titlesec todonotes ulem url wrapfig xcolor xkeyval xparse xspace"""
 )
 # Files of a TeX installation that papers load with \input.
-INSTALLED_INPUTS = frozenset(
+INSTALLED_INPUTS = word_set(
     """glyphtounicode epsf psfig xy xypic amssym pictex prepictex postpictex insbox diagrams
-    pdfcolor supp-pdf tikzlibrarycalc.code qcircuit Qcircuit binhex random ix-utf8enc.dfu""".split()
+    pdfcolor supp-pdf tikzlibrarycalc.code qcircuit Qcircuit binhex random ix-utf8enc.dfu"""
 )
 
 CHAPTERS = (

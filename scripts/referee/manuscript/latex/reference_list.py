@@ -60,7 +60,7 @@ def _databases(tex: Engine, *, substitute: bool) -> list[str]:
 
 
 def _compiled_entries(tex: Engine) -> dict[str, Entry]:
-    """The entries of the `.bbl` that Biber wrote, which arXiv's sources hold in place of a `.bib`."""
+    """The entries of Biber's `.bbl`, which arXiv's sources hold in place of a `.bib`."""
     if "biblatex" not in tex.setup.packages or any(
         find_quietly(tex, [name]) for name in tex.draft.databases
     ):

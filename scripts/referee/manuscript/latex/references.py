@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from referee.manuscript.latex.engine import Engine
 from referee.manuscript.latex.maths import add_label, flush
 from referee.manuscript.latex.meanings import by_name, command
+from referee.manuscript.latex.scanner import split_list, unbraced
 from referee.manuscript.latex.state import Reference, Setup, Target
 from referee.manuscript.model import Mention
 from referee.manuscript.sourcemap import SourceSpan
@@ -57,7 +58,7 @@ def _reference(tex: Engine, name: str) -> None:
     if _STYLES[name] == "range":
         keys.append(tex.name_argument())
     elif name in _LISTS or (name in ("vref", "Vref") and "cleveref" in tex.setup.packages):
-        keys = [key for part in written.split(",") if (key := part.strip())]
+        keys = [unbraced(key) for key in split_list(written)]
     if tex.out.muted:
         return
     write_in_place(tex, UNDEFINED)

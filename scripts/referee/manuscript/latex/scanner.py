@@ -90,7 +90,7 @@ class Scanner:
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Reads what matches after any spaces."""
         frame = self.next_frame()
-        found = frame and pattern.match(frame.buffer.text, frame.start, frame.end)
+        found = pattern.match(frame.buffer.text, frame.start, frame.end) if frame else None
         if frame and found:
             frame.start = found.end()
         return found
@@ -180,7 +180,7 @@ class Scanner:
         return None
 
     def read_through(self, index: int, end: int, resume: int) -> Piece:
-        """Everything up to `end` in the piece at `index` of the stack, which goes on at `resume`."""
+        """All up to `end` in the stack's piece at `index`, which then goes on at `resume`."""
         frame = self.stack[index]
         piece = Piece(frame.buffer, frame.start, end)
         above = "".join(passed.text for passed in reversed(self.stack[index + 1 :]))

@@ -20,6 +20,7 @@ from referee.manuscript.model import (
     Table,
 )
 
+_CONTROL_SPACE = re.compile(r"(\\\\)|\\\s")
 _GLUED_WORD = re.compile(r"\x01+(?=[a-zA-Z])")
 
 
@@ -82,6 +83,8 @@ class Formula:
         self._counted = 0
         if WORD_END in text:
             text = _GLUED_WORD.sub(" ", text).replace(WORD_END, "")
+        if "\\ " in text or "\\\n" in text:
+            text = _CONTROL_SPACE.sub(r"\1 ", text)
         return " ".join(text.split())
 
 
@@ -197,3 +200,9 @@ class Setup:
         self.code_escapes = False  # LaTeX may stand inside listings
         self.appendix = False
         self.main_matter = True
+        self.boxes: dict[str, Piece] = {}
+        self.short_verbs = ""  # characters that delimit code, as after `\MakeShortVerb`
+
+    @property
+    def has_chapters(self) -> bool:
+        return self.counter_parents.get("section") == "chapter"

@@ -40,7 +40,7 @@ def _section(tex: Engine, name: str) -> None:
     title, setup = tex.argument(), tex.setup
     if tex.out.muted:
         return
-    if name == "chapter" and setup.counter_parents.get("section") != "chapter":
+    if name == "chapter" and not setup.has_chapters:
         tex.run_text(CHAPTERS)
     numbered = LEVELS[name] <= setup.counters["secnumdepth"] and (
         setup.main_matter or name != "chapter"
@@ -55,7 +55,7 @@ def _section(tex: Engine, name: str) -> None:
 
 def write_heading(tex: Engine, level: int, number: str, title: Piece) -> None:
     out, origin = tex.out, tex.here()
-    top = 0 if tex.setup.counter_parents.get("section") == "chapter" else 1
+    top = 0 if tex.setup.has_chapters else 1
     group = tex.open_group("")
     block = tex.open_block(BlockKind.HEADING)
     section = Section(block.start, block.start, level, "", number, tex.setup.appendix)
@@ -80,7 +80,7 @@ def write_title(tex: Engine, owner: Section | Block, title: Piece) -> None:
 def _appendix(tex: Engine, name: str) -> None:
     setup = tex.setup
     top, second = ("section", "subsection")
-    if setup.counter_parents.get("section") == "chapter":
+    if setup.has_chapters:
         top, second = "chapter", "section"
     setup.appendix = True
     setup.counters.update({top: 0, second: 0})

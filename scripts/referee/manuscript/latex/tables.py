@@ -34,7 +34,9 @@ _MAX_SPAN = 100
 def _tabular(tex: Engine, name: str) -> None:
     if "tabu" in name and tex.peek() in ("t", "s"):
         tex.until(r"(?=\{)")
-    skip_arguments(tex, _GRIDS.get(name) or _GRIDS[name.removesuffix("*")])
+    layout = skip_arguments(tex, _GRIDS.get(name) or _GRIDS[name.removesuffix("*")])
+    if "color" in layout or "bg" in layout:
+        tex.set_local(tex.scope, background=True)
     out = tex.out
     if name.removesuffix("*") in _CAPTIONED:
         open_float(tex, "table")
@@ -89,8 +91,8 @@ def _next_cell(tex: Engine, name: str) -> None:
         formula.parts.append(" " if aligns else "&")
     elif grid := _close_cell(tex):
         tex.out.gap(SPACE)
-        tex.out.opener("|", tex.here())
-        tex.out.held, tex.out.pending = None, SPACE
+        tex.out.write("|", tex.here())
+        tex.out.gap(SPACE)
         _open_cell(tex, grid)
     else:
         tex.out.gap(SPACE)
@@ -142,7 +144,7 @@ def _colour_cells(tex: Engine, name: str) -> None:
         tex.scope.grid.coloured_row = True
 
 
-@command("textbf bfseries bf bold")
+@command("textbf bfseries bf boldmath")
 def _bold(tex: Engine, name: str) -> None:
     grid = tex.scope.grid
     if grid:

@@ -9,6 +9,7 @@ from referee.manuscript.latex import vocabulary
 from referee.manuscript.latex.conditionals import looks_conditional, skip_branch
 from referee.manuscript.latex.counters import assign_count, assign_length
 from referee.manuscript.latex.engine import UNKNOWN, Engine
+from referee.manuscript.latex.inputs import later
 from referee.manuscript.latex.meanings import (
     COMMANDS,
     Macro,
@@ -20,12 +21,16 @@ from referee.manuscript.latex.meanings import (
 from referee.manuscript.latex.output import LINE, PARAGRAPH, SPACE
 from referee.manuscript.latex.quantities import read_dimension, read_number
 from referee.manuscript.latex.source import sealed
+from referee.manuscript.latex.units import SUPERSCRIPTS
 
 _LAYOUT = by_name(vocabulary.LAYOUT)
 _LAYOUT_IN_MATHS = by_name(vocabulary.LAYOUT_IN_MATHS)
 _WRAPPERS = by_name(vocabulary.WRAPPERS)
 _GAPS = {"_": SPACE, "/": LINE, "|": PARAGRAPH}
 _BOX_SIZE = re.compile("to|spread|width|height|depth")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_PROSE = re.compile(r"(?:\b[a-zA-Z]++[,.;]?\s++){12}")
+_OPTIONS = re.compile(r"\*?\[[^][\n]{0,200}(?:=|\]\{)")
 _DOTLESS = str.maketrans("ıȷ", "ij")
 _ASSIGNMENT = re.compile(r"=\s*+(?=[-+.\d\\])")
 
@@ -128,6 +133,15 @@ def _accent(tex: Engine, name: str) -> None:
         tex.write(name)
 
 
+@command("textsuperscript tnote textsubscript")
+def _raised(tex: Engine, name: str) -> None:
+    """Raised digits must not join the number before them."""
+    start, parts = tex.out.mark, tex.out.parts
+    tex.run_group(tex.argument())
+    digits = _SUBSCRIPTS if "sub" in name else SUPERSCRIPTS
+    parts[start:] = [part if part[:1] in "$[" else part.translate(digits) for part in parts[start:]]
+
+
 @command("char symbol ding")
 def _character(tex: Engine, name: str) -> None:
     if name != "char":
@@ -205,9 +219,9 @@ def _unknown(tex: Engine, name: str) -> None:
     setup = tex.setup
     if name.isspace():
         tex.out.gap(SPACE)
-    elif begin := tex.environments.get(name):
+    elif begin := tex.environments.get(name) or tex.environments.get(name.removesuffix("*")):
         begin(tex, name)
-    elif name.startswith("end") and name[3:] in tex.environments:
+    elif name.startswith("end") and name[3:].removesuffix("*") in tex.environments:
         return
     elif looks_conditional(name) and tex.peek() != "{":
         if "@" not in name:
@@ -216,9 +230,7 @@ def _unknown(tex: Engine, name: str) -> None:
     elif tex.peek() == "=" and (setup.in_preamble or "@" in name) and tex.match(_ASSIGNMENT):
         read_dimension(tex)
     elif setup.in_preamble or setup.in_style:
-        tex.accept("*")
-        while tex.peek() == "{" or (tex.peek() == "[" and tex.optional()):
-            _SKIPS["g"](tex)
+        _skip_declaration(tex)
     elif "@" in name:
         assign_length(tex, name)
     elif symbol := _library_symbols().get(name):
@@ -229,8 +241,17 @@ def _unknown(tex: Engine, name: str) -> None:
         _skip_options(tex)
 
 
+def _skip_declaration(tex: Engine) -> None:
+    """Skips an unknown command of the preamble, but not the prose that a class may take there."""
+    tex.accept("*")
+    while tex.peek() == "{" or (tex.peek() == "[" and tex.optional()):
+        argument = tex.argument() if tex.peek() == "{" else None
+        if argument and not tex.setup.in_style and _PROSE.search(argument.code):
+            later(tex, Macro((), "\\par #1\\par ").substitute([argument], tex.here(), traced=True))
+
+
 def _skip_options(tex: Engine) -> None:
     frame = tex.frame
-    if re.compile(r"\*?\[[^][\n]*=|\*?\[[^][\n]*\]\{").match(frame.buffer.text, frame.start):
+    if _OPTIONS.match(frame.buffer.text, frame.start):
         tex.accept("*")
         tex.optional()

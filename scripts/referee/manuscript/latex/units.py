@@ -26,7 +26,7 @@ _UNITS = _pairs(
 )
 _POWERS_AFTER = {"squared": "²", "cubed": "³"}
 _POWERS_BEFORE = {"square": "²", "cubic": "³"}
-_SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 _UNIT_TOKEN = re.compile(r"\\([a-zA-Z]+)|\^\{?([-+]?\d+)\}?|\\?([^\s{}\x01])")
 _DECIMAL = re.compile(r"[-+]?\d{0,30}\.?\d{1,30}")
 _EXPONENT = re.compile(r"(?<![a-zA-Z\\])[eEdD]([-+]?)0*(\d+)")
@@ -78,7 +78,7 @@ def _number(tex: Engine, value: str, options: dict[str, str]) -> str:
     if mode in ("places", "figures") and re.fullmatch("[0-9]", precision):
         value = _rounded(value, int(precision), figures=mode == "figures")
     value = _EXPONENT.sub(
-        lambda power: " × 10" + (power[1].strip("+") + power[2]).translate(_SUPERSCRIPTS), value
+        lambda power: " × 10" + (power[1].strip("+") + power[2]).translate(SUPERSCRIPTS), value
     )
     value = value.removeprefix(" × ").replace("+-", "±").replace("-", "−")
     return tex.render(value) if "\\" in value or "{" in value else value
@@ -101,7 +101,7 @@ def _unit(tex: Engine, source: str) -> str:
         if word in _POWERS_BEFORE:
             power = _POWERS_BEFORE[word]
         elif exponent or word in _POWERS_AFTER:
-            text += exponent.translate(_SUPERSCRIPTS) or _POWERS_AFTER[word]
+            text += exponent.translate(SUPERSCRIPTS) or _POWERS_AFTER[word]
         elif word == "per" or character:
             text += "/" if word else " " if character in ".~," else character
             joined = True

@@ -140,6 +140,17 @@ def _new_inline_code(tex: Engine, name: str) -> None:
     tex.define(given or language + name.removeprefix("newmint"), COMMANDS["lstinline"])
 
 
+@command("MakeShortVerb DefineShortVerb lstMakeShortInline")
+@command("DeleteShortVerb UndefineShortVerb lstDeleteShortInline")
+def _short_verb(tex: Engine, name: str) -> None:
+    tex.accept("*")
+    tex.optional()
+    character = tex.argument().text.strip()[-1:]
+    others = tex.setup.short_verbs.replace(character, "")
+    usable = character in '|!"@+§' and not re.search("Delete|Undefine", name)
+    tex.setup.short_verbs = others + character * usable
+
+
 @command("urldef")
 def _urldef(tex: Engine, name: str) -> None:
     defined, kind = control_name(tex), tex.token().text

@@ -8,66 +8,72 @@ A signature says what follows a name:
     _  writes a space        /  ends the line          |  ends the paragraph     .  nothing
 """
 
+from referee.manuscript.latex.meanings import word_set
+
 # In a formula these stay as written.
 LAYOUT = {
     ".": """maketitle tableofcontents listoffigures listoftables listofalgorithms centering
         raggedright raggedleft noindent indent rm it sl sc sf tt em rmfamily sffamily ttfamily
-        mdseries upshape itshape slshape scshape normalfont selectfont boldmath unboldmath sloppy
-        fussy frenchspacing nonfrenchspacing long outer protected immediate leavevmode @ / -
+        mdseries upshape itshape slshape scshape normalfont selectfont unboldmath sloppy fussy
+        frenchspacing nonfrenchspacing long outer protected immediate leavevmode @ / -
         phantomsection FloatBarrier onecolumn raggedbottom flushbottom singlespacing doublespacing
         onehalfspacing linenumbers nolinenumbers makeindex makeglossaries printindex balance null
         endhead endfoot endlastfoot IEEEpeerreviewmaketitle IEEEoverridecommandlockouts qed hss vss
         normalcolor arraybackslash DontPrintSemicolon SetAlgoLined SetAlgoNoLine LinesNumbered
-        SetAlgoVlined ExplSyntaxOff BooleanTrue BooleanFalse endcsname
-        onecolumngrid twocolumngrid startdata enddata nointerlineskip samepage cprotect robustify
-        ignorespacesafterend theendnotes sloppypar justifying RaggedRight Centering appendixpage
-        addappheadtotoc footnoterule nopagecolor tightlist BIBentrySTDinterwordspacing
-        BIBentryALTinterwordspacing EOS printcredits morecmidrules listoftodos Indp Indm""",
+        SetAlgoVlined ExplSyntaxOff BooleanTrue BooleanFalse endcsname onecolumngrid twocolumngrid
+        startdata enddata nointerlineskip samepage cprotect robustify ignorespacesafterend
+        theendnotes sloppypar justifying RaggedRight Centering appendixpage addappheadtotoc
+        footnoterule nopagecolor tightlist restoregeometry goodbreak filbreak smaller larger
+        processdelayedfloats currenttime kill appendixtitleon appendixtitletocon IEEEQED centerlast
+        sloppybottom insertcredits BIBentrySTDinterwordspacing BIBentryALTinterwordspacing EOS
+        printcredits morecmidrules listoftodos Indp Indm""",
     "_": "quad qquad hfill hfil dotfill hrulefill enspace enskip thinspace space nobreakspace newblock",
     "/": "newline BlankLine and And AND",
     "o_": "linebreak",
+    "o|": "cleartooddpage cleartoevenpage",
     "|": """newpage clearpage cleardoublepage bigskip medskip smallskip vfill vfil eject bigbreak
         medbreak smallbreak columnbreak endgraf""",
     "o": """pagebreak nopagebreak nolinebreak footnotemark printbibliography printglossary
-        printglossaries printnoidxglossaries printacronyms addlinespace allowdisplaybreaks
-        printnomenclature glsaddall lipsum blindtext Blindtext modulolinenumbers centerfloat
-        printendnotes newrefsection""",
+        printglossaries printnoidxglossary printnoidxglossaries printacronyms addlinespace
+        allowdisplaybreaks printnomenclature glsaddall lipsum blindtext Blindtext modulolinenumbers
+        centerfloat printendnotes newrefsection""",
     "b": "hbox vbox vtop hrule vrule",
     "=n": "penalty",
-    "n=m": "setbox",
     "nm": "write",
     "sm": "enlargethispage phantomsubcaption needspace Needspace",
     "m": """pagestyle thispagestyle pagenumbering bibliographystyle hypersetup geometry newgeometry
         linespread setstretch theoremstyle markright hyphenation urlstyle usetikzlibrary tikzset
-        pgfplotsset tcbset tcbuselibrary setcitestyle citestyle selectlanguage fontfamily
-        fontseries fontshape fontencoding typeout message special date preprint pacs shorttitle
-        shortauthors runningtitle runningauthor titlerunning authorrunning icmltitlerunning
-        icmlkeywords orcid orcidlink orcidID inst corref fnref tnoteref thanksref IEEEauthorrefmark
-        noalign newsavebox usebox arrayrulecolor AtEndDocument AtEndOfPackage AtEndOfClass journal
-        NeedsTeXFormat glsadd glsunset glsreset acused BibitemShut bibAnnoteFile setcopyright
-        settopmatter acmDOI acmISBN acmYear acmJournal acmVolume acmNumber acmArticle acmMonth
-        acmPrice copyrightyear startPage afterpage SetKwSty SetAlCapSkip IncMargin DecMargin
-        printAffiliationsAndNotice everymath everydisplay everypar pdfinfo bibfont tablewidth
-        endnotemark sethlcolor ThisCenterWallPaper lstloadlanguages received accepted""",
-    "om": """captionsetup fancyhead fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot ccsdesc
-        Description usemintedstyle deleted""",
+        pgfplotsset tcbset tcbuselibrary setcitestyle citestyle selectlanguage fontfamily fontseries
+        fontshape fontencoding typeout message special date preprint pacs shorttitle shortauthors
+        runningtitle runningauthor titlerunning authorrunning icmltitlerunning icmlkeywords orcid
+        orcidlink orcidID inst corref fnref tnoteref thanksref IEEEauthorrefmark noalign newsavebox
+        newbox arrayrulecolor AtEndDocument AtEndOfPackage AtEndOfClass journal NeedsTeXFormat
+        glsadd glsunset glsreset acused BibitemShut bibAnnoteFile setcopyright settopmatter acmDOI
+        acmISBN acmYear acmJournal acmVolume acmNumber acmArticle acmMonth acmPrice copyrightyear
+        startPage SetKwSty SetAlCapSkip IncMargin DecMargin printAffiliationsAndNotice everymath
+        everydisplay everypar pdfinfo bibfont tablewidth endnotemark sethlcolor script mathversion
+        lstloadlanguages received accepted""",
+    "om": """bookmark captionsetup fancyhead fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot
+        ccsdesc Description usemintedstyle deleted""",
+    "mom": "newcolumntype",
     "mo": "ProvidesPackage ProvidesClass ProvidesFile",
-    "mm": """setlength addtolength settowidth settoheight settodepth markboth addtocontents sbox
-        PassOptionsToPackage PassOptionsToClass PackageWarning PackageInfo ClassWarning
-        icmlsetsymbol defcitealias DeclareUnicodeCharacter crefalias creflabelformat crefformat
-        Crefformat AtBeginEnvironment AtEndEnvironment bibAnnote""",
+    "mm": """ThisCenterWallPaper ThisLLCornerWallPaper ThisLRCornerWallPaper setlength addtolength
+        settowidth settoheight settodepth markboth addtocontents PassOptionsToPackage
+        PassOptionsToClass PackageWarning PackageInfo ClassWarning icmlsetsymbol defcitealias
+        DeclareUnicodeCharacter crefalias creflabelformat crefformat Crefformat AtBeginEnvironment
+        AtEndEnvironment bibAnnote""",
     "omm": "rule pdfbookmark nomenclature",
     "mmm": "addcontentsline PackageError ClassError",
     "mmmm": "usefont",
     "ommm": "acmConference",
-    "moom": "savebox",
+    "smommmgo": "titleformat",
+    "smmmmo": "titlespacing",
     "t": """emph textit textsl textsc textsf texttt textrm textup textmd textnormal text mbox fbox
-        underline uline uuline uwave hl ul so centerline leftline rightline textsuperscript
-        textsubscript nohyphens seqsplit IEEEauthorblockN institution department city state
-        country streetaddress postcode fnm sur orgdiv orgname orgaddress shadowbox ovalbox doublebox
-        bibnamefont bibfnamefont citenamefont natexlab tnote sidecaption colhead tablehead
-        tablecomments NoCaseChange @firstofone DIFadd DIFaddFL mathrm mathbf mathit mathsf mathtt
-        boldsymbol bm operatorname""",
+        underline uline uuline uwave hl ul so centerline leftline rightline afterpage nohyphens
+        seqsplit IEEEauthorblockN institution department city state country streetaddress postcode
+        fnm sur orgdiv orgname orgaddress shadowbox ovalbox doublebox bibnamefont bibfnamefont
+        citenamefont natexlab sidecaption colhead tablehead tablecomments NoCaseChange @firstofone
+        DIFadd DIFaddFL mathrm mathbf mathit mathsf mathtt boldsymbol bm operatorname""",
     "ot": "makecell thead shortstack added highlight",
     "oot": "makebox framebox",
     "mt": """hypertarget hyperlink foreignlanguage bibinfo bibfield adjustbox captionlistentry
@@ -80,8 +86,8 @@ LAYOUT = {
 }
 # These are layout in a formula too.
 LAYOUT_IN_MATHS = {
-    ".": """relax protect nobreak allowbreak displaystyle textstyle scriptstyle scriptscriptstyle
-        ! negthinspace negmedspace negthickspace strut mathstrut qedhere unpenalty""",
+    ".": """relax protect nobreak allowbreak displaystyle textstyle scriptstyle scriptscriptstyle !
+        negthinspace negmedspace negthickspace strut mathstrut qedhere unpenalty""",
     "_": ", ; : > medspace thickspace",
     "sm_": "hspace",
     "sm": "vspace addvspace",
@@ -96,7 +102,8 @@ LAYOUT_IN_MATHS = {
 WRAPPERS = {
     "|": """center flushleft flushright titlepage frontmatter landscape samepage sloppypar framed
         singlespace doublespace onehalfspace widetext ruledtabular linenumbers acknowledgments
-        acknowledgements acks ack icmlauthorlist leftbar fullwidth strip graphicalabstract""",
+        acknowledgements acks ack icmlauthorlist leftbar fullwidth strip graphicalabstract
+        tabbing""",
     ".": "NoHyper sideways",
     "o|": "threeparttable refsection refsegment bibunit acronym",
     "m|": "spacing otherlanguage adjustbox multicols turn",
@@ -105,10 +112,10 @@ WRAPPERS = {
     "ooom|": "minipage varwidth",
 }
 # Commands that rules ask about.
-RECORDED = frozenset(
+RECORDED = word_set(
     """vspace addvspace setlength addtolength linespread setstretch geometry newgeometry textit emph
     underline lipsum blindtext Blindtext enlargethispage bibliographystyle hypersetup pdfinfo date
-    orcid orcidlink orcidID maketitle linenumbers printbibliography hl captionsetup""".split()
+    orcid orcidlink orcidID maketitle linenumbers printbibliography hl captionsetup"""
 )
 LENGTHS = """parindent parskip baselineskip lineskip textwidth textheight linewidth columnwidth
     columnsep topmargin oddsidemargin evensidemargin headheight headsep footskip hoffset voffset
@@ -155,7 +162,9 @@ MACROS = {
     "replaced": ("o m m", "#2"),
     "IEEEPARstart": ("m m", "#1#2"),
     "lettrine": ("o m m", "#2#3"),
-    "nicefrac sfrac": ("o m m", "\\ifmmode\\frac{#2}{#3}\\else#2/#3\\fi"),
+    "nicefrac sfrac": ("o m m", "\\TextOrMath{#2/#3}{\\frac{#2}{#3}}"),
+    "IEEEtitleabstractindextext IEEEcompsoctitleabstractindextext": ("m", "#1"),
+    "jelclass JEL": ("m", "\\par JEL: #1\\par"),
     "twocolumn": ("O{}", "#1"),
     "epigraph": ("m m", "\\begin{quote}#1\\par#2\\end{quote}"),
     "diagbox backslashbox": ("o m m", "#2 / #3"),
@@ -200,7 +209,7 @@ MACROS = {
     **{f"labelenum{level}": ("", f"\\theenum{level}.") for level in ("i", "iii", "iv")},
     **{
         f"the{counter}": ("", f"\\arabic{{{counter}}}")
-        for counter in """chapter section equation figure table footnote enumi page algorithm
-            theorem lstlisting""".split()
+        for counter in word_set("""chapter section equation figure table footnote enumi page
+            algorithm theorem lstlisting""")
     },
 }
