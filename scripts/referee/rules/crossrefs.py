@@ -173,14 +173,14 @@ def mislabelled_reference(subject: Subject) -> Iterator[Hit]:
     grouped="{count} graphics were not found: {items}.",
 )
 def missing_graphic(subject: Subject) -> Iterator[Hit]:
-    """A graphic whose file is not in the project.
+    """A graphic whose file is not there.
 
     Figures are often generated or kept elsewhere, so all of them make one minor finding.
     """
     for graphic in subject.manuscript.graphics:
         if graphic.file is None:
             summary = f"The graphic {graphic.name} was not found."
-            advice = "Add the file or correct its name; if it is outside the project, pass --root."
+            advice = "Add the file, or correct its name."
             yield Hit(graphic.source, summary, advice, item=graphic.name)
 
 

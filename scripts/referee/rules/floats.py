@@ -126,7 +126,9 @@ def unreferenced(subject: Subject) -> list[Block]:
     for reference in paper.references:
         places.setdefault(reference.key, []).append(reference.start)
     for mention in float_mentions(subject):
-        places.setdefault((mention.kind, mention.number), []).append(mention.span.start)
+        # Where all mentions are typed, one that only looks foreign is given the benefit.
+        if not mention.foreign or paper.format != Format.LATEX:
+            places.setdefault((mention.kind, mention.number), []).append(mention.span.start)
     offsets = [label.at for label in paper.labels]
     referenced = set()
     for block in floats(subject):

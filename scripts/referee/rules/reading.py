@@ -1,11 +1,8 @@
 """What kept the paper from being read in full, so that silence is never taken for a pass."""
 
-import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from referee.findings import Severity
-from referee.manuscript.files import OutsideProjectError
 from referee.manuscript.model import Notice
 from referee.rules.ignores import directives
 from referee.rules.registry import CannotRunError, Group, Hit, load_rules, rule
@@ -30,28 +27,11 @@ def _sentence(notice: Notice) -> str:
 def missing_input(subject: Subject) -> Iterator[Hit]:
     """A file that the paper inputs, or a bibliography that it names, is not there.
 
-    The paper will not build, and whatever the file holds has not been checked. A data file
-    whose name is wrong only in letter case is minor: the paper builds on Windows and macOS.
+    The paper will not build, and whatever the file holds has not been checked.
     """
     for notice in _notices(subject, _MISSING):
         advice = "Add the file or correct its name. If your build generates it, build first."
-        hit = Hit(notice.source, f"The file {_sentence(notice)}", advice)
-        written = re.search(r"\{([^{}\\]{1,200})\}\Z", subject.written(notice.source))
-        if written and (actual := _in_other_case(subject, PurePosixPath(written[1]))):
-            hit.summary = f"{written[1]} is named {actual} on disk, so Linux and arXiv miss it."
-            hit.help = "Make the letter case agree."
-            hit.severity = None if actual.endswith((".tex", ".bib")) else Severity.MINOR
-        yield hit
-
-
-def _in_other_case(subject: Subject, written: PurePosixPath) -> str | None:
-    try:
-        names = [path.name for path in subject.files.path(str(written.parent)).iterdir()]
-    except (OSError, ValueError, OutsideProjectError):
-        return None
-    wanted = [written.name + suffix for suffix in ("", ".tex", ".bib")]
-    folded = [name.lower() for name in wanted]
-    return min((n for n in names if n.lower() in folded and n not in wanted), default=None)
+        yield Hit(notice.source, _sentence(notice), advice)
 
 
 @rule(Group.READING, Severity.MAJOR)
@@ -59,12 +39,9 @@ def outside_project(subject: Subject) -> Iterator[Hit]:
     """A file that was not read, because it is outside the project or is a dotfile.
 
     A stranger's paper must not be able to read your files. `--root` widens the project.
-    Graphics hold no text, and are left to `missing_graphic`.
     """
-    graphics = {graphic.source for graphic in subject.manuscript.graphics}
     for notice in _notices(subject, _OUTSIDE):
-        if notice.source not in graphics:
-            yield Hit(notice.source, _sentence(notice), "Move it into the project, or pass --root.")
+        yield Hit(notice.source, _sentence(notice), "Move it into the project, or pass --root.")
 
 
 @rule(Group.READING, Severity.MAJOR)
