@@ -107,6 +107,7 @@ ALTERED = [
     ("so $f'(x)$ is", "so $f(x)$ is"),
     ("so $f''(x)$ is", "so $f'(x)$ is"),
     (r"so $a \neq b$ is", "so $a b$ is"),
+    ("so $u$ is", r"so $\nu$ is"),
     ("so $|x|$ is", "so $x$ is"),
     (r"so $P(a \mid b)$ is", "so $P(a b)$ is"),
     (r"so $\hat{x}$ is", "so $x$ is"),

@@ -11,6 +11,8 @@ _SWALLOWED = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\t": "t", "\r": "r", 
 _SWALLOWED_COMMAND = re.compile(r"([\a\b\f\v\t\r\n])([A-Za-z]++)")
 _NOT_SYMBOLS = frozenset({"begin", "ref", "binom", "tan", "tanh", "tag", "arg", "textcolor"})
 _UNDECODED = re.compile(r'\\u([0-9a-fA-F]{4})|\\(["/])|\\(?:r\\n|[nt])([A-Za-z]*+)')
+# Not `\nu`, which would turn into the variable u.
+_BREAK_IN_PROSE = re.compile(r"(?<=[a-z]{2}|[a-z][.,;:])\\n(?=[a-z]{2}|[a-z]\.[a-z])")
 _PLAIN_SCRIPT = re.compile(r"([_^√])(?:\(([^()]*+)\)|([-−+]?[^\W_]++(?:\.\d++)?))")
 _EDITORIAL = re.compile(r"\s?\[sic\]|\[([^\W\d_])\](?=[a-z])|(?<![\\\d ])%(?=[ \t]*+\r?\n)\s*+")
 # The reading text always has a full stop after "Lemma 4 (note)"; not every style prints one.
@@ -127,7 +129,7 @@ def _decode_escapes(quote: str) -> str:
 
 def _decode_line_breaks(quote: str) -> str:
     """For a line break that spells a command with the next word, as in `\\nless`."""
-    return _decode_escapes(re.sub(r"(?<!\\)\\n", "\n", quote)) if "\\n" in quote else quote
+    return _decode_escapes(_BREAK_IN_PROSE.sub("\n", quote)) if "\\n" in quote else quote
 
 
 def _plain_maths(quote: str) -> Iterator[str]:
