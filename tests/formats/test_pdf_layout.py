@@ -139,3 +139,33 @@ def test_a_landscape_page_is_read():
     turned = f"q 0 1 -1 0 612 0 cm {lines(72, 500, PROSE)} Q"
     paper = read(turned, page_keys="/Rotate 90")
     assert (paper.text, paper.asides) == (SENTENCE, [])
+
+
+def test_a_line_stretched_to_the_margin_is_not_a_table():
+    # Courier is 6 points wide, so each full line here ends at 372.
+    full = "the readings of all these sensors can be had from:"
+    stretched = text(72, 664, "Archive,", 10, "M") + text(150, 664, "URL", 10, "M")
+    stretched += text(204, 664, "https://example.org/sensors/", 10, "M")
+    paper = read(lines(72, 700, [full] * 3, font="M") + stretched + text(72, 652, "a.csv", 10, "M"))
+    assert paper.text.endswith("Archive, URL https://example.org/sensors/a.csv")
+    assert paper.tables == []
+
+
+def test_a_page_number_is_dropped_when_the_text_comes_down_to_it():
+    pages = [lines(72, 500, PROSE) + text(300, 60, str(number)) for number in (1, 2, 3)]
+    paper = read(*pages, lines(72, 95, PROSE) + text(300, 60, "4"))
+    assert paper.text.split() == SENTENCE.split() * 4
+
+
+def test_an_accent_that_is_drawn_after_its_line_finds_its_letter():
+    paper = read(text(72, 700, "Godel proved it long ago.", 10, "M") + text(78, 700, "¨", 10, "M"))
+    assert paper.text == "Gödel proved it long ago."
+
+
+def test_a_chapters_label_and_title_are_one_heading():
+    def opening(number, title):
+        return text(72, 700, f"Chapter {number}", 20, "B") + text(72, 650, title, 24, "B")
+
+    body = lines(72, 600, PROSE)
+    paper = read(TITLE + body, opening(1, "Drift") + body, opening(2, "Swing") + body)
+    assert sections(paper) == [(1, "1", "Drift"), (1, "2", "Swing")]

@@ -116,14 +116,14 @@ def test_nothing_is_run_or_written_outside_the_copy(tex, build, project):
 
 def test_an_endless_build_is_stopped(tex, build):
     result = build({"main.tex": latex(r"\def\again{\again}\again")}, timeout=1)
-    assert str(result) == "failed: the build did not finish in 1 seconds"
+    assert str(result) == "failed: the build did not finish in 1 s"
 
 
 @pytest.mark.parametrize(
     ("source", "engine"),
     [
         (latex("A", r"\usepackage{fontspec}"), "xelatex"),
-        ("% !TEX program = lualatex\n" + latex("A"), "lualatex"),
+        ("% !TEX program = lualatex\n" + latex("A", r"\usepackage{fontspec}"), "lualatex"),
         (latex(r"\directlua{tex.print(1)}"), "lualatex"),
         ("% !TEX program = sh\n" + latex("A"), "pdflatex"),
     ],

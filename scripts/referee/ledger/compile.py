@@ -40,7 +40,8 @@ _CARRIED_OVER = (".aux", ".toc", ".lof", ".lot", ".out", ".bbl", ".ind")
 
 _MAGIC_COMMENT = re.compile(r"^%[ %]*! ?TEX +(?:TS-)?program *= *(\w+)", re.I | re.M)
 # Packages ask for their engine themselves, which also covers those that a class loads.
-_NEEDS_LUA = re.compile(r"(?:requires?|only|use|need)[^.]{0,40}Lua(?:La)?TeX|\\directlua", re.I)
+_LUA = re.compile(r"Lua(?:La)?TeX", re.I)
+_NEEDS_LUA = re.compile(rf"(?:requires?|only|use|need)[^.]{{0,40}}{_LUA.pattern}|\\directlua", re.I)
 _NEEDS_XE = re.compile(r"(?:requires?|only|use|need)[^.]{0,40}Xe(?:La)?TeX|XeTeX is required", re.I)
 
 _ERROR = re.compile(
@@ -113,16 +114,12 @@ def compile_paper(
             wanted = [] if named or not build.error else _engines_asked_for(job.complaint)
             return job.build(next(filter(shutil.which, wanted), wanted[0])) if wanted else build
         except subprocess.TimeoutExpired:
-            return _failed(BuildError(f"the build did not finish in {timeout:g} seconds"), "")
+            return _failed(BuildError(f"the build did not finish in {timeout:g} s"), "")
 
 
 def _engines_asked_for(complaint: str) -> list[str]:
-    lua, xe = (
-        "luatex" in complaint.lower().replace("lualatex", "luatex"),
-        _NEEDS_XE.search(complaint),
-    )
-    if xe:
-        return ["xelatex", "lualatex"] if lua else ["xelatex"]
+    if _NEEDS_XE.search(complaint):
+        return ["xelatex", "lualatex"] if _LUA.search(complaint) else ["xelatex"]
     return ["lualatex"] if _NEEDS_LUA.search(complaint) else []
 
 
@@ -188,11 +185,12 @@ class _Job:
         if not first:
             return BuildError(f"{engine} stopped without naming an error")
         self.complaint = log[max(first.start() - 300, 0) : first.end() + 500]
-        message = first["message"]
+        message = first["message"].removesuffix(": using draft setting.")
         if message.startswith("Undefined control") and (
             context := _CONTEXT.search(log, first.end())
         ):
-            message = f"{message.rstrip('.')} {context[1][max(context[1].rfind(chr(92)), 0) :]}"
+            command = context[1].rpartition("\\")[2]
+            message = f"{message.rstrip('.')} \\{command}"
         # LaTeX's own prompt for a missing file has no place; the stop that follows it has.
         for error in _ERROR.finditer(log, first.start()):
             if name := error["file"] and self._copy.name_of(error["file"]):

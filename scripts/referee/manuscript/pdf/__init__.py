@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from referee.errors import RefereeError
 from referee.manuscript.files import Files
-from referee.manuscript.model import Aside, AsideKind, BlockKind, Manuscript, Notice
+from referee.manuscript.model import Aside, AsideKind, Manuscript, Notice
 from referee.manuscript.pdf import flow, furniture
 from referee.manuscript.pdf.columns import reading_order
 from referee.manuscript.pdf.document import Bookmark, bookmarks, open_pdf

@@ -1,6 +1,7 @@
 """Knows by their shape the lines that are not running text: formulas, tables' rows, items."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from referee.manuscript.outline import CAPTION
@@ -13,6 +14,7 @@ _ITEM = re.compile(
 )
 _EQUATION_NUMBER = re.compile(r"\(((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3}){0,2}[a-z]?)\)")
 _PROSE_WORD = re.compile(r"[^\W\d_]{3,}")
+_IN_SENTENCE = re.compile(r"[(“]?[a-z].*|.*[^\W\d][.,:]")
 RELATION = re.compile(r"[=<>≤≥≡≈∼∈⊂⊆∧∨∑∏∫]")
 _MAX_CELLS = 50
 
@@ -22,10 +24,11 @@ def opens_item(line: Line) -> bool:
 
 
 def equation_number(line: Line) -> str:
+    """On the right; or on the left, where only maths tells it from a list item's number."""
     cells = line.cells()
     for cell in (cells[-1], cells[0]):
         number = _EQUATION_NUMBER.fullmatch("".join(word.text for word in cell))
-        if number and (cell is cells[-1] or line.share(lambda font: font.maths) > 0.1):
+        if number and (cell is cells[-1] or RELATION.search(line.text)):
             return number[1]
     return ""
 
@@ -51,6 +54,18 @@ def is_row(line: Line, gaps: int = 2) -> bool:
         and not CAPTION.match(line.text)
         and not _has_hanging_number(line)
     )
+
+
+def is_stretched(rows: list[Line], margins: Counter[int]) -> bool:
+    """Whether what looks like a small table is text, justified around an unbreakable address.
+
+    `margins` counts the page's ordinary lines by their right edge.
+    """
+    gapped = [row for row in rows if row.gaps]
+    cells = [cell for row in gapped for cell in row.cells()]
+    numbers = sum(not any(map(str.isalpha, "".join(word.text for word in cell))) for cell in cells)
+    flush = all(sum(margins[round(row.right) + by] for by in range(-2, 3)) >= 2 for row in gapped)
+    return flush and len(gapped) <= 4 and 2 * numbers <= len(cells)
 
 
 def share_columns(line: Line, below: Line) -> bool:
@@ -98,7 +113,10 @@ def _cell_gaps(line: Line) -> list[tuple[float, float]]:
     if not line.gaps:
         return []
     spaces = sorted(after.left - word.right for word, after in pairwise(words) if after.spaced)
-    wordy = len(spaces) > 2 and sum(word.text.islower() for word in words) > len(words) / 3
+    wordy = (
+        len(spaces) > 2
+        and sum(bool(_IN_SENTENCE.fullmatch(w.text)) for w in words) > len(words) / 3
+    )
     # TeX stretches the space after a full stop up to three times as far as the others.
     usual = spaces[len(spaces) // 2] if wordy else 0
     marked = opens_item(line) or words[0].rise

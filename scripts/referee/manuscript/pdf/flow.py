@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from referee.manuscript.outline import REFERENCES_TITLE, split_heading
+from referee.manuscript.outline import ABSTRACT_TITLE, REFERENCES_TITLE, split_heading
 from referee.manuscript.pdf.displays import opens_item
 from referee.manuscript.pdf.lines import Line, same_size
 from referee.manuscript.pdf.paragraphs import (
@@ -67,7 +67,13 @@ def _continues_note(note: Paragraph, paragraph: Paragraph) -> bool:
 def _feet(page: list[Paragraph], metrics: Metrics) -> dict[Paragraph, None]:
     """The small paragraphs that have running text above them and none below."""
     small = 0.96 * metrics.body
-    running = [p.lines[-1] for p in page if p.size >= small and p.kind in (Kind.TEXT, Kind.HEADING)]
+    running = [
+        paragraph.lines[-1]
+        for paragraph in page
+        if paragraph.kind in (Kind.TEXT, Kind.HEADING)
+        # A small abstract shows that the numbered addresses above it are not footnotes.
+        and (paragraph.size >= small or ABSTRACT_TITLE.match(paragraph.text))
+    ]
     feet: dict[Paragraph, None] = {}
     for paragraph in page:
         line = paragraph.lines[0]

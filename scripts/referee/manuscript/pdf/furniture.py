@@ -105,6 +105,10 @@ def without_running_lines(
             if not repeats and not (depth == 0 and _PAGE_NUMBER.fullmatch(row[0].text)):
                 break
             dropped.update(row)
+    for line in (line for lines in pages for line in lines if _DIGITS.fullmatch(line.text)):
+        # The text of an overfull page comes right down to its number.
+        if any(mark[1] and len(seen[mark]) >= enough for mark in _marks(line)):
+            dropped.add(line)
     return [[line for line in lines if line not in dropped] for lines in pages]
 
 
@@ -135,6 +139,7 @@ def _edges(lines: list[Line], box: Box, body: float) -> Iterator[list[list[Line]
             if abs(row[0].baseline + edge) > margin or row[0].size > 1.25 * body:
                 break
             inner = ordered[depth : depth + 1]
-            if not inner or abs(inner[0][0].baseline - row[0].baseline) > 1.5 * body:
+            gap = 1.3 if _PAGE_NUMBER.fullmatch(row[0].text) else 1.5
+            if not inner or abs(inner[0][0].baseline - row[0].baseline) > gap * body:
                 apart = depth
         yield ordered[:apart]

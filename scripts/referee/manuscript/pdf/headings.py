@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from statistics import mode
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -28,6 +29,7 @@ _CUSTOMARY = re.compile(
     r"|discussion|conclusions?|acknowledge?ments?|appendix|appendices)"
 )
 _NUMBERED_RUN_IN = re.compile(r"(\d{1,2}|[A-Z])(\.\d{1,2}){0,3}\. ")
+_CHAPTER_LABEL = re.compile(r"(?i:chapter \d{1,2}|appendix [A-Z])")
 _CONTENTS_LINE = re.compile(r"(\. ?){4}")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
@@ -59,17 +61,24 @@ def find_title(page: list[Paragraph], body: float) -> Paragraph | None:
 def mark_headings(
     pages: list[list[Paragraph]], marks: list[Bookmark], title: Paragraph | None, metrics: Metrics
 ) -> None:
+    for page in pages:
+        _join_chapter_label(page, metrics.body)
     named = _mark_bookmarked(pages, marks, title, metrics.body)
     for page in pages:
         page[:] = [part for paragraph in page for part in _cut_numbered_run_in(paragraph)]
     paragraphs = [paragraph for page in pages for paragraph in page]
     first_prose = next((at for at, p in enumerate(paragraphs) if _is_prose(p, metrics)), 0)
+    looks = {_look(heading.words) for heading in named}
     candidates: dict[Paragraph, _Look] = {}
     for at, paragraph in enumerate(paragraphs):
         if paragraph is title or not _may_be_heading(paragraph, metrics.body):
             continue
         number, name, appendix = split_heading(paragraph.text)
-        leads = any(_is_prose(p, metrics) for p in paragraphs[at + 1 : at + 4])
+        following = paragraphs[at + 1 : at + 4]
+        familiar = _look(paragraph.words) in looks and any(
+            p.kind == Kind.TEXT for p in following[:1]
+        )
+        leads = familiar or _lead_to_prose(following, metrics)
         customary = appendix or _CUSTOMARY.fullmatch(name)
         large = paragraph.size > 1.1 * metrics.body
         # Before the first prose stand authors and addresses, in any font.
@@ -77,6 +86,22 @@ def mark_headings(
             candidates[paragraph] = _look(paragraph.words)
     _mark_numbered(candidates, named)
     _mark_unnumbered(candidates, [p for p in paragraphs if p.kind == Kind.HEADING], bool(named))
+
+
+def _join_chapter_label(page: list[Paragraph], body: float) -> None:
+    """Books set "Chapter 2" on a line of its own, above the title."""
+    if len(page) > 1 and _CHAPTER_LABEL.fullmatch(page[0].text) and page[1].size > 1.3 * body:
+        page[0].lines += page.pop(1).lines
+
+
+def _lead_to_prose(following: list[Paragraph], metrics: Metrics) -> bool:
+    """A table's header stands alone and in bold too, but cells come after it."""
+    for paragraph in following:
+        if _is_prose(paragraph, metrics):
+            return True
+        if paragraph.kind != Kind.CAPTION and not _may_be_heading(paragraph, metrics.body):
+            break
+    return False
 
 
 def _is_prose(paragraph: Paragraph, metrics: Metrics) -> bool:
@@ -108,15 +133,16 @@ def _may_be_heading(paragraph: Paragraph, body: float) -> bool:
         return False
     text, first = paragraph.text, paragraph.lines[0]
     number, name, appendix = split_heading(text)
-    if text.count(" ") >= _MAX_WORDS or not _LETTERS.search(name or text) or name[:1].islower():
-        return False
-    if _CONTENTS_LINE.search(text) or any(
-        len(line.cells()) > 1 + (line is first) for line in paragraph.lines
+    if (
+        text.count(" ") >= _MAX_WORDS
+        or not _LETTERS.search(name or text)
+        or (name[:1].islower() and "." not in number)
     ):
         return False
-    if first.gaps and (
-        first.words[-1].text.isdigit() or not (number or APPENDIX_LETTER.match(text))
-    ):
+    if _is_listed(paragraph):
+        return False
+    # Only a justified heading of several lines has wide gaps other than the one after its number.
+    if len(paragraph.lines) == 1 and len(first.gaps) > bool(number or APPENDIX_LETTER.match(text)):
         return False
     if ABSTRACT_TITLE.fullmatch(name.rstrip(".:")) or THEOREM.match(text) or PROOF.match(text):
         return False
@@ -125,10 +151,17 @@ def _may_be_heading(paragraph: Paragraph, body: float) -> bool:
     if not number and (RELATION.search(text) or not name[:1].isalnum()):
         return False
     look = _look(paragraph.words)
-    # Bitmap fonts have no name to tell their weight by.
-    nameless = not first.words[0].style.font.name and "." in number and text[-1] != "."
+    # Not every font's name tells its weight, and bitmap fonts have no name.
+    hung = "." in number and text[-1] != "." and (first.gaps or not first.words[0].style.font.name)
     alone = REFERENCES_TITLE.fullmatch(text) and same_size(look.size, body)
-    return _stands_out(look, body) or nameless or bool(alone)
+    return _stands_out(look, body) or bool(hung or alone)
+
+
+def _is_listed(paragraph: Paragraph) -> bool:
+    """Whether it is a line of the table of contents, with leaders or a page number."""
+    *title, last = paragraph.lines[-1].cells()
+    paged = bool(title) and len(last) == 1 and last[0].text.isdigit()
+    return paged or bool(_CONTENTS_LINE.search(paragraph.text))
 
 
 def _key(text: str) -> str:
@@ -151,9 +184,12 @@ def _mark_bookmarked(
                 heading, *_ = page[-at : 1 - at] = cut(page[-at], words)
                 heading.kind, depths[heading] = Kind.HEADING, mark.depth
                 break
-    top = min(depths.values(), default=0)
+    # Section 2.1 is at level 2, even under a bookmark for a part or for the whole paper.
+    numbers = {heading: split_heading(heading.text)[0] for heading in depths}
+    tops = [depths[h] - number.count(".") for h, number in numbers.items() if "." in number]
+    top = mode(tops) if tops else min(depths.values(), default=0)
     for heading, depth in depths.items():
-        heading.level = depth - top + 1
+        heading.level = max(depth - top + 1, 1)
     return list(depths)
 
 
@@ -172,10 +208,9 @@ def _fit(paragraph: Paragraph, key: str, body: float) -> tuple[float, int]:
         distinct = _stands_out(_look(words), body)
         if key in (whole, opening):
             return 2 + distinct + bool(number), len(words)
-        # Bookmarks drop or respell maths. A page number at the end marks the table of contents.
-        listed = words[-1].text.isdigit() and paragraph.lines[-1].gaps[-1:] > [1]
-        if listed or _CONTENTS_LINE.search(text):
+        if _is_listed(paragraph):
             return 0, 0
+        # Bookmarks drop or respell maths.
         if distinct and (similar := fuzz.ratio(key, opening, score_cutoff=80)):
             return 1 + similar / 100, len(words)
     if opening.startswith(key):
@@ -193,7 +228,9 @@ def _cut_numbered_run_in(paragraph: Paragraph) -> list[Paragraph]:
     if paragraph.kind == Kind.TEXT and number and number[2]:
         words = paragraph.words[:_MAX_WORDS]
         for count, word in enumerate(words[1:], 2):
-            if word.text.endswith(".") and _LETTERS.search("".join(w.text for w in words[:count])):
+            if word.text.endswith((".", "?")) and _LETTERS.search(
+                "".join(w.text for w in words[:count])
+            ):
                 look = _look(words[:count])
                 return cut(paragraph, count) if look.bold or look.italic else [paragraph]
     return [paragraph]

@@ -23,7 +23,7 @@ _AFFIXES = re.compile(
     "|like|ment|ness|not|off|out|over|per|pro|self|selves|ship|side|some|the|there|thing|under"
     "|ward|where|wise|with"
 )
-_ALWAYS_HYPHENATED = frozenset(["self", "well", "cross", "half", "ill", "quasi"])
+_ALWAYS_HYPHENATED = frozenset(["self", "well", "cross", "half", "ill", "quasi", "non"])
 _SUSPENDING = frozenset(["and", "or"])
 
 
@@ -87,7 +87,7 @@ class Spelling:
             return False
         if _AFFIXES.fullmatch(tail) or _AFFIXES.fullmatch(head) or len(head) < 3:
             return True
-        whole = head in self._words and tail in self._words
+        whole = head in self._words and (tail in self._words or min(len(head) - 1, len(tail)) > 4)
         return not (
             whole or (len(tail) > 4 and (self._firsts[head] > 1 or self._seconds[tail] > 1))
         )

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from referee.manuscript.pdf.displays import (
     equation_number,
     is_formula,
     is_row,
+    is_stretched,
     opens_item,
     share_columns,
     wraps,
@@ -122,12 +123,12 @@ def _kinds(lines: list[Line], metrics: Metrics) -> list[Kind]:
         else Kind.EQUATION
         if is_formula(line, metrics.is_full(line))
         else Kind.GRID
-        if is_row(line)
+        if is_row(line) and line.size < 1.1 * metrics.body
         else Kind.TEXT
         for line in lines
     ]
     for index, (line, below) in enumerate(pairwise(lines)):
-        if Kind.LABELS in kinds[index : index + 2]:
+        if Kind.LABELS in kinds[index : index + 2] or line.size > 1.15 * metrics.body:
             continue
         if share_columns(line, below) or (
             wraps(line, below) and (kinds[index] == Kind.GRID or is_row(line, 1))
@@ -139,6 +140,11 @@ def _kinds(lines: list[Line], metrics: Metrics) -> list[Kind]:
             small = below.size < 0.85 * line.size or below.size < 0.75 * metrics.body
             if close and small and not metrics.is_full(below) and not below.words[0].rise:
                 kinds[index + 1] = Kind.EQUATION
+    margins = Counter(round(line.right) for line in lines if not line.gaps and len(line.text) > 30)
+    for kind, run in groupby(range(len(lines)), list(kinds).__getitem__):
+        rows = list(run)
+        if kind == Kind.GRID and is_stretched([lines[row] for row in rows], margins):
+            kinds[rows[0] : rows[-1] + 1] = [Kind.TEXT] * len(rows)
     return kinds
 
 
@@ -155,10 +161,13 @@ def _adjoins(run: Paragraph, line: Line, metrics: Metrics) -> bool:
     if not (step > 0 and line.overlaps(above)):
         return False
     runs_on = not ends_sentence(above) and line.text[0].islower()
-    if not same_size(line.size, above.size) and not (runs_on and metrics.is_full(above)):
+    prose = runs_on and metrics.is_full(above) and above.size < 1.05 * metrics.body
+    if not same_size(line.size, above.size) and not prose:
         return False
     bold = [each.share(lambda font: font.bold) for each in (above, line)]
-    if max(bold) == 1 and min(bold) == 0 and not metrics.is_full(above):
+    italic = [each.share(lambda font: font.italic) for each in (above, line)]
+    heads = sorted(bold) == [0, 1] or (italic == [1, 0] and len(run.lines) == 1)
+    if heads and not metrics.is_full(above):
         return False
     unfinished = runs_on or (
         not ends_sentence(above) and metrics.is_full(above) and len(run.lines) > 1

@@ -7,8 +7,8 @@ trick; one whose colour matches what lies behind it is hidden even under other t
 import ctypes
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable
+from itertools import cycle, groupby
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -17,7 +17,7 @@ from pypdfium2 import raw
 
 from referee.manuscript.pdf.fractions import with_fractions
 from referee.manuscript.pdf.lines import build_lines
-from referee.manuscript.pdf.words import Box, Word, address, page_words
+from referee.manuscript.pdf.words import Box, Style, Word, address, page_words
 from referee.manuscript.visibility import FAINTEST_LEGIBLE_DIFFERENCE, SMALLEST_LEGIBLE_POINTS
 
 MAX_FORM_DEPTH = 64
@@ -61,29 +61,27 @@ class _Picture:
         self._pixels = bytes(bitmap.buffer)
         bitmap.close()
 
-    def rows(self, box: Box) -> Iterator[bytes]:
-        """The RGB pixels of a box, from its middle row, where ink is likeliest."""
+    def rows(self, box: Box) -> list[slice]:
+        """Where a box's RGB pixels are, in any picture of this page."""
         left, bottom, right, top = box
-        first = self._index(left - self.box[0], self._width)
-        last = self._index(right - self.box[0], self._width)
-        upper = self._index(self.box[3] - top, self._height)
-        lower = self._index(self.box[3] - bottom, self._height)
-        middle = (upper + lower) // 2
-        for row in (*range(middle, lower + 1), *range(upper, middle)):
-            yield self._pixels[row * self._stride + 3 * first : row * self._stride + 3 * last + 3]
+        first = 3 * self._index(left - self.box[0], self._width)
+        last = 3 * self._index(right - self.box[0], self._width) + 3
+        upper = self._stride * self._index(self.box[3] - top, self._height)
+        lower = self._stride * self._index(self.box[3] - bottom, self._height)
+        return [slice(row + first, row + last) for row in range(upper, lower + 1, self._stride)]
 
-    def differs(self, other: "_Picture", box: Box) -> bool:
-        return any(map(bytes.__ne__, self.rows(box), other.rows(box)))
+    def differs(self, other: "_Picture", rows: list[slice]) -> bool:
+        return any(self._pixels[row] != other._pixels[row] for row in rows)
 
-    def contrast(self, word: Word) -> float:
-        row = next(self.rows(word.box))
-        return word.style.opacity * max(
-            max(max(row[channel::3]) - value, value - min(row[channel::3]))
-            for channel, value in enumerate(word.style.colour)
-        )
+    def contrast(self, style: Style, row: slice) -> float:
+        pixels = self._pixels[row]
+        if pixels == pixels[:3] * (len(pixels) // 3):
+            pixels = pixels[:3]
+        differences = (abs(a - b) for a, b in zip(pixels, cycle(style.colour)))
+        return style.opacity * max(differences)
 
     def inked(self, box: Box) -> bool:
-        greens = b"".join(row[1::3] for row in self.rows(box))
+        greens = b"".join(self._pixels[row][1::3] for row in self.rows(box))
         return max(greens) - min(greens) > FAINTEST_LEGIBLE_DIFFERENCE
 
     def _index(self, points: float, limit: int) -> int:
@@ -171,11 +169,12 @@ def _reason(word: Word, shown: _Picture, bare: _Picture) -> str:
         return "off the page"
     if word.style.opacity * 255 < FAINTEST_LEGIBLE_DIFFERENCE:
         return "transparent"
-    if bare.contrast(word) < FAINTEST_LEGIBLE_DIFFERENCE:
+    rows = bare.rows(word.box)
+    if bare.contrast(word.style, rows[len(rows) // 2]) < FAINTEST_LEGIBLE_DIFFERENCE:
         return "white" if min(word.style.colour) > 200 else "the colour of its background"
     if word.style.size < SMALLEST_LEGIBLE_POINTS:
         return "tiny"
-    return "" if shown.differs(bare, word.box) else "covered"
+    return "" if shown.differs(bare, rows) else "covered"
 
 
 def _separate(

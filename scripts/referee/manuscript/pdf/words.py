@@ -17,7 +17,9 @@ Box = tuple[float, float, float, float]  # left, bottom, right, top, in the page
 _PDFIUM_HYPHEN = 2  # stands for a hyphen at the end of a line
 _SPACES = frozenset(" \u00a0\u2002\u2003\u2009\u202f\t")
 _BREAKS = frozenset("\r\n")
-_ACCENT_REACH = (1, -1, 2, -2, 3, -3)
+# PDFium may list an accent as far from its letter as the end of the line.
+_ACCENT_REACH = [step for distance in range(1, 150) for step in (distance, -distance)]
+
 _SLANT_TOLERANCE = 0.05  # in quarter turns
 
 
@@ -118,7 +120,7 @@ def _spelling(handle: Any, characters: list[str], first: int, last: int, font: F
         text = text.translate(glyphs.EXTENSION_SLOTS)
     elif not font.name and raw.FPDFText_HasUnicodeMapError(handle, first):
         text = text.translate(glyphs.T1_SLOTS)
-    return glyphs.plain(text)
+    return glyphs.plain(text.replace("7→", "↦") if font.maths else text)  # TeX's \mapsto
 
 
 def _attach_accents(text_page: pdfium.PdfTextPage, characters: list[str]) -> None:
@@ -130,13 +132,14 @@ def _attach_accents(text_page: pdfium.PdfTextPage, characters: list[str]) -> Non
             if not letter.strip() or letter in glyphs.ACCENTS:
                 continue
             start, low, end, high = text_page.get_charbox(other, loose=True)
-            near = low - (high - low) / 2 < (bottom + top) / 2 < high + (high - low) / 2
+            near = low - (high - low) / 4 < (bottom + top) / 2 < high + (high - low) / 4
             if near and start <= (left + right) / 2 <= end:
                 characters[other] = glyphs.accented(letter, characters[index])
+                characters[index] = ""
                 # PDFium takes the step to an accent and back for a space or a new line.
-                for between in (index, *range(min(index, other) + 1, max(index, other))):
-                    if between == index or characters[between].isspace():
-                        characters[between] = ""
+                between = slice(min(index, other) + 1, max(index, other))
+                if "".join(characters[between]).isspace():
+                    characters[between] = [""] * len(characters[between])
                 break
 
 
