@@ -73,7 +73,7 @@ class _Lookup:
     def run(self) -> ReferenceCheck:
         work = self.work
         if not work.doi and not work.arxiv and (reason := _reason_not_to_send(work)):
-            return ReferenceCheck(key=work.key, outcome=Outcome.UNCHECKED, reason=reason)
+            return _unchecked(work, reason)
         published, preprint = self._by_doi(), self._by_arxiv_id()
         if published:
             if preprint and not _is_related(preprint):
@@ -250,7 +250,7 @@ class _Lookup:
 
     def _conclude(self, comparison: Comparison | None) -> ReferenceCheck:
         work = self.work
-        check = ReferenceCheck(key=work.key, outcome=Outcome.UNCHECKED)
+        check = _unchecked(work)
         if not (comparison and _prints_doi(work, comparison.record)):
             check.differences = list(self.wrong_identifiers)
         if comparison:
@@ -287,6 +287,11 @@ class _Lookup:
                 reason = f"Crossref has {work.venue} for {work.year}, but not this work{hint}"
                 return Outcome.NOT_FOUND, reason
         return Outcome.UNCHECKED, f"no record, but the catalogues may not cover it{hint}"
+
+
+def _unchecked(work: Work, reason: str = "") -> ReferenceCheck:
+    cited = work.text or work.title
+    return ReferenceCheck(key=work.key, cited=cited, outcome=Outcome.UNCHECKED, reason=reason)
 
 
 def _reason_not_to_send(work: Work) -> str:

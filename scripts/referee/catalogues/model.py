@@ -50,6 +50,7 @@ class Difference(Struct, frozen=True):
 
 class ReferenceCheck(Struct, kw_only=True):
     key: str
+    cited: str  # the entry's title, or all of a free-text entry
     outcome: Outcome
     reason: str = ""
     differences: list[Difference] = []

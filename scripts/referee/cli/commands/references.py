@@ -14,6 +14,8 @@ from referee.manuscript.model import Manuscript
 from referee.manuscript.read import read_manuscript
 from referee.reports.text import counted, one_line
 
+CITED_WIDTH = 88
+
 
 @click.command()
 @paper_argument
@@ -71,6 +73,8 @@ def _show(manuscript: Manuscript, checks: list[ReferenceCheck], without_entry: l
         place = manuscript.locate_source(manuscript.bibliography.entries[check.key].source)
         label = "retracted" if check.retracted else check.outcome.replace("-", " ")
         print_text(f"{label:<10} {one_line(check.key)}  {place.address}")
+        if check.cited and (check.alarming or check.outcome != Outcome.CONFIRMED):
+            print_text(f"{'':<10} {one_line(check.cited, CITED_WIDTH)}")
         for line in details(check):
             print_text(f"{'':<10} {one_line(line)}")
     if without_entry:
