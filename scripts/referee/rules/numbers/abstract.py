@@ -106,7 +106,9 @@ def abstract_only_number(subject: Subject) -> Iterator[Hit]:
         and not _repeated(quantity, rest)
         and _is_ours(quantity, subject)
     ]
-    series = list(_series(subject, rest)) if missing else []
+    if not missing:
+        return
+    series = list(_series(subject, rest))
     for quantity in missing:
         wanted = quantity.number.size
         if re.search(_HEDGE, quantity.before):
@@ -122,7 +124,8 @@ def abstract_only_number(subject: Subject) -> Iterator[Hit]:
 def _repeated(quantity: Quantity, rest: str) -> bool:
     """The quick and common case: the very same digits."""
     digits = re.escape(re.sub(r"^[-+]|[^\d]+$", "", quantity.text))
-    return quantity.decimal and bool(re.search(rf"{digits}(?<![\d.]{digits})(?!\d)", rest))
+    ending = r"(?!\d)" if quantity.decimal else r"[\s$\\,]{0,4}(?:%|x\b|×|times)"
+    return bool(re.search(rf"{digits}(?<![\d.]{digits}){ending}", rest))
 
 
 def _is_ours(quantity: Quantity, subject: Subject) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 
 from msgspec import Struct
 
 from referee.findings import Severity
 from referee.manuscript.model import Cell
 from referee.rules.numbers.grid import HIGHER, LOWER, Grid, floats_and_tables, value_of
-from referee.rules.registry import Group, Hit, Where, rule
+from referee.rules.registry import Group, Hit, rule
 from referee.rules.subject import Subject
 
 _BOLD = r"\bbold|\bhighlight"
@@ -59,6 +60,7 @@ class _Reading(Struct):
     beaten: list[tuple[_Score, _Score, int]]
 
 
+@cache
 def _direction(heading: str) -> int:
     """1 if higher is better, -1 if lower is, 0 if it does not say."""
     heading = heading.lower()
@@ -70,6 +72,11 @@ def _direction(heading: str) -> int:
     return 0
 
 
+@cache
+def _competes(name: str) -> bool:
+    return not re.search(_NO_RIVAL, name.lower())
+
+
 def _scores(grid: Grid, text: str) -> list[_Score]:
     scores: list[_Score] = []
     headings = [grid.headings(column) for column in range(max(map(len, grid.rows)))]
@@ -78,9 +85,11 @@ def _scores(grid: Grid, text: str) -> list[_Score]:
         texts = [grid.text(cell) for cell in row]
         block += index in rules or len(grid.table.rows[index]) == 1
         family = next(iter(texts), "") or family
-        labels = [name for name in texts if not value_of(name) and name.strip("-–— ")] or [""]
-        for column, (cell, shown) in enumerate(zip(row, texts, strict=True)):
-            if column and cell.columns == 1 and (value := value_of(shown)):
+        values = [value_of(shown) for shown in texts]
+        names = (name for name, value in zip(texts, values, strict=True) if not value)
+        labels = [name for name in names if name.strip("-–— ")] or [""]
+        for column, (cell, shown, value) in enumerate(zip(row, texts, values, strict=True)):
+            if column and cell.columns == 1 and value:
                 place = index, column, " ".join(labels), block, family, labels[-1]
                 bold = _is_bold(cell, text)
                 scores.append(_Score(cell, shown, value.value, bold, *place, headings[column]))
@@ -112,7 +121,7 @@ def _reading(
     groups: dict[Hashable, list[_Score]] = {}
     for score in scores:
         name = score.label if down else " ".join(score.headings)
-        if score.bold or not re.search(_NO_RIVAL, name.lower()):
+        if score.bold or _competes(name):
             groups.setdefault(key(score), []).append(score)
     misfits, upheld, beaten = 0, 0, []
     for group in groups.values():
@@ -152,9 +161,11 @@ def bold_not_best(subject: Subject) -> Iterator[Hit]:
     """
     text = subject.body
     for around, table in floats_and_tables(subject.manuscript):
-        if not any(_is_bold(cell, text) for row in table.rows[1:] for cell in row[1:]):
+        grid = Grid(text, table)
+        marked = (cell for row in table.rows[1:] for cell in row[1:] if _is_bold(cell, text))
+        if not any(value_of(grid.text(cell)) for cell in marked):
             continue
-        scores = _scores(Grid(text, table), text)
+        scores = _scores(grid, text)
         if not any(score.bold for score in scores):
             continue
         start, end = (around.start, around.end) if around else (table.start, table.end)
@@ -167,21 +178,20 @@ def bold_not_best(subject: Subject) -> Iterator[Hit]:
         reading = _likeliest(scores, caption)
         if reading is None or (reading.misfit > _WORST_FIT and not declared):
             continue
+        # A row that is bold from end to end may only be the authors' own.
+        rows = {score.row for score in scores if score.bold}
+        emphasis = all(score.bold for score in scores if score.row in rows)
+        lead = reading.upheld - len(reading.beaten)
         for bold, rival, direction in reading.beaten:
-            if (
-                declared
-                or reading.upheld > len(reading.beaten)
-                or (direction and reading.upheld >= len(reading.beaten) - 1)
-            ):
+            if declared or (lead >= -1 if direction else lead > 0 and not emphasis):
                 sure = declared and direction and not re.search(_PARTIAL, caption)
-                related: list[Where] = [rival.cell]
-                down = rival.column == bold.column
-                name = (rival.label if down else rival.headings[-1]) or "another entry"
-                yield Hit(
-                    bold.cell,
-                    f"{bold.text} is bold, but {name} has {rival.text} in the same "
-                    f"{'column' if down else 'row'}.",
-                    "Move the bold to the best value, or say in the caption what bold means.",
-                    None if sure else Severity.MINOR,
-                    related,
-                )
+                yield _hit(bold, rival, None if sure else Severity.MINOR)
+
+
+def _hit(bold: _Score, rival: _Score, severity: Severity | None) -> Hit:
+    down = rival.column == bold.column
+    name = (rival.label if down else rival.headings[-1]) or "another entry"
+    line = "column" if down else "row"
+    summary = f"{bold.text} is bold, but {name} has {rival.text} in the same {line}."
+    advice = "Move the bold to the best value, or say in the caption what bold means."
+    return Hit(bold.cell, summary, advice, severity, [rival.cell])

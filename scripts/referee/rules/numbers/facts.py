@@ -9,11 +9,12 @@ from msgspec import Struct
 from referee.errors import RefereeError
 from referee.manuscript.files import Files
 from referee.manuscript.model import Manuscript
-from referee.rules.numbers.printed import APART, UNSIGNED, Values, number, plain
+from referee.rules.numbers.printed import APART, UNSIGNED, Passage, Values, number, plain
 from referee.rules.numbers.quantities import Quantities, Quantity, Role
 
 FACTS_FILES = ("results.facts.json", "results.facts.csv", "results.facts.tsv")
 _SMALL_COUNT = 10
+_DATED = r"(?:\b(?:in|since|until|before|after)|\bal\.,?) $|\($"
 
 _DECIMAL_COMMA = r"(?:\d{1,3}(?:[. ]\d{3})+|\d{1,30}),\d{1,30}(?:[eE][-+]?\d{1,3})?"
 _EITHER = r"[1-9]\d{0,2}[.,]\d{3}"
@@ -129,14 +130,19 @@ def _sheet_values(text: str, name: str) -> Iterator[tuple[str, list[float]]]:
 
 def unsourced_numbers(before: Manuscript, after: Manuscript, files: Files) -> list[str]:
     """The result-like numbers that an edit adds with no source in the paper or its facts."""
-    earlier = list(Quantities(before))
-    known = Values(quantity.number.value for quantity in earlier)
+    earlier, later = Quantities(before), Quantities(after)
+    kept = set(earlier.text.split("\n\n"))
+    changed = (m for m in re.finditer(r"(?:.+\n?)+", later.text) if m[0].rstrip("\n") not in kept)
+    stated = [q for match in changed for q in later.of(Passage(later.text, *match.span()))]
+    stated = [quantity for quantity in stated if _needs_source(quantity)]
+    if not stated:
+        return []
+    known = Values(earlier.values())
     facts = load_facts(files)
     added = [
         quantity.text
-        for quantity in Quantities(after)
-        if _needs_source(quantity)
-        and not known.hold(quantity.number, percent=quantity.percent)
+        for quantity in stated
+        if not known.hold(quantity.number, percent=quantity.percent)
         and not (facts and facts.hold(quantity))
     ]
     return list(dict.fromkeys(added))
@@ -149,4 +155,5 @@ def _needs_source(quantity: Quantity) -> bool:
             r" ?[\\(+*/·×^]|[A-Za-z]", quantity.after
         )
         return bool(is_value) and (quantity.decimal or value > _SMALL_COUNT)
-    return quantity.result_like or quantity.multiplier or value > _SMALL_COUNT
+    year = re.fullmatch(r"(?:19|20)\d\d", quantity.text) and re.search(_DATED, quantity.before)
+    return quantity.result_like or quantity.multiplier or (value > _SMALL_COUNT and not year)

@@ -37,9 +37,10 @@ def _bounds(match: re.Match[str]) -> Range:
     return Range(low.range.low, high.range.high)
 
 
-def _meanings(estimate: re.Match[str], percent_bounds: bool) -> Iterator[Range]:
+def _meanings(estimate: re.Match[str], interval: re.Match[str]) -> Iterator[Range]:
     """The estimate on each scale that its interval may be given on."""
     value, lead = number(estimate[1]), estimate.string[: estimate.start()]
+    bounds, percent_bounds = _bounds(interval), interval["percent"]
     yield value.range
     if not lead.rstrip().endswith("="):
         yield Number(-value.value, value.step).range  # "fell by 5 (-7 to -3)"
@@ -48,8 +49,11 @@ def _meanings(estimate: re.Match[str], percent_bounds: bool) -> Iterator[Range]:
             yield Number(ratio, value.step).range.times(0.01)
     if percent_bounds and not estimate[2]:
         yield value.range.times(100)
-    if re.search(r"\b[bBβ] ?= ?$", lead) and abs(value.value) < 20:
-        yield Range(math.exp(value.range.low), math.exp(value.range.high))
+    if re.search(r"\b[bBβ] ?= ?$", lead) and bounds.low > 0:
+        # Log odds, if they lie in the middle of the logarithms of the bounds.
+        low, high = math.log(bounds.low), math.log(bounds.high)
+        if abs(value.value - (low + high) / 2) <= (high - low) / 10 + value.step:
+            yield bounds
 
 
 def _outside(lead: str, interval: re.Match[str]) -> tuple[re.Match[str], bool] | None:
@@ -76,7 +80,7 @@ def _outside(lead: str, interval: re.Match[str]) -> tuple[re.Match[str], bool] |
         and re.search(r"(?:[A-Z][a-z]+\.?|\bin) $", lead[: last.start()])
     ):
         return None  # "Study 2", "in 2020"
-    ranges = [found for match in estimates for found in _meanings(match, bool(interval["percent"]))]
+    ranges = [found for match in estimates for found in _meanings(match, interval)]
     bystander = re.search(_BYSTANDER, lead[: last.start()])
     if any(bounds.meets(found) for found in ranges) or (bystander and not adjacent):
         return None

@@ -16,6 +16,7 @@ ALPHA = 0.05
 # Past these, the series behind the tail areas take seconds or more.
 MAX_EFFECT_DEGREES = 200
 MAX_ERROR_DEGREES = 10_000_000
+_REACH = 1000  # how far off in its paragraph a remark still covers a test
 _NEGLIGIBLE = 1e-100
 _NEGLIGIBLE_EXPONENT = 1200
 
@@ -155,7 +156,8 @@ def _judged(habits: _Habits, passage: Passage, match: re.Match[str]) -> Hit | No
     test, claimed = _test(match), _claimed(match)
     if test is None or claimed is None or (actual := test.p).meets(claimed):
         return None
-    paragraph, sentence = passage.text.lower(), passage.sentence(match.start()).lower()
+    paragraph = passage.text[max(match.start() - _REACH, 0) : match.end() + _REACH].lower()
+    sentence = passage.sentence(match.start()).lower()
     if re.search(_RESAMPLED, sentence):
         return None
     significant = (claimed.low + claimed.high) / 2 < ALPHA and claimed.low < ALPHA

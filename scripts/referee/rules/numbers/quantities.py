@@ -18,12 +18,12 @@ _TOKEN = (
     rf"(?<![A-Za-z\d_.^])(?<!\^-)(?<![A-Za-z]-)(?P<sign>(?<![\w)%\]-])[-+])?(?P<digits>{UNSIGNED})"
     r"(?P<mark> ?%| per ?cent\b| ?[x×](?! ?[\d\\]|[A-Za-z])|-fold)?"
 )
-_LIST = r"(?:[\d.e^×%-]+(?:,? and|,? or|,| to|–) ?){0,8}"
+_LIST = r"(?:[\d.e^×%-]++(?:,? and|,? or|,| to|–) ?){0,8}"
 _NAMED = (
     r"(?:\b(?:sections?|secs?|chapters?|appendix|tables?|fig(?:ure)?s?|eq(?:uation|n)?s?|theorems?"
-    r"|lemmas?|propositions?|corollary|definitions?|algorithms?|assumptions?|steps?|versions?|v"
+    r"|lemmas?|propositions?|corollary|definitions?|algorithm|assumption|step|versions?|v"
     r"|release|python|pytorch|tensorflow|cuda|ubuntu|matlab|numpy|scipy|scikit-learn|jax|llama"
-    rf"|gemini|claude|qwen|gpt|opengl|usb|bluetooth|web|industry|apache|cc.by)\.?|§) ?\(?{_LIST}$"
+    rf"|gemini|claude|qwen|gpt|opengl|usb|bluetooth|apache|cc.by)|(?:sec|fig|eqn?)s?\.|§) ?\(?{_LIST}$"
 )
 _SETTINGS = (
     r"learning.?rates?|lr|dropout|momentum|decay|temperatures?|smoothing|warm.?up|step.?sizes?"
@@ -40,7 +40,7 @@ _SET_AFTER = (
     r"|(?:of the \w+ )?(?:for|as) (?:the |a )?(?:train|valid|test|calibrat)"
     r"|of the training (?:data|set))"
 )
-_LEVEL = r" ?(?:CIs?\b|CrI|confidence|credible|significance|level)"
+_LEVEL = r" ?(?:CIs?\b|CrI|(?:\w+ )?(?:confidence|credible) [ilb]|significance|level\b)"
 _UNITS = (
     r"[ -]?(?:[kMGT]?Hz|dBm?|[mµμn]?s|sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?|[kcmµμn]?m"
     r"|[KkMGT]i?B|[km]?[WVg]|°|\^\\circ|degrees?|pixels?|px|inch(?:es)?)(?![A-Za-z])"
@@ -90,14 +90,15 @@ class Quantities:
         for passage in passages(self.text, r"\d+"):
             yield from self.of(passage)
 
+    def values(self) -> Iterator[float]:
+        """The values alone, which is much quicker."""
+        for passage in passages(self.text, r"\d+"):
+            yield from (number(match["digits"]).value for match, _, _ in _tokens(passage))
+
     def of(self, passage: Passage) -> Iterator[Quantity]:
-        for match in re.finditer(_TOKEN, passage.text):
-            before = passage.text[max(match.start() - _REACH, 0) : match.start()].lower()
-            after = passage.text[match.end() : match.end() + _REACH]
+        for match, before, after in _tokens(passage):
             mark = (match["mark"] or "").strip()
             percent = mark.startswith(("%", "per"))
-            if re.match(_LEVEL, after) if percent else not mark and re.search(_NAMED, before):
-                continue
             span = passage.span(*match.span())
             maths = self._maths_at(span.start)
             role = self._role(span, maths, before, after, marked=bool(mark))
@@ -132,12 +133,25 @@ class Quantities:
         return Role.FORMULA if symbolic or re.search(r"\b\w ?[=<>≤≥] ?$", before) else Role.RESULT
 
 
+def _tokens(passage: Passage) -> Iterator[tuple[re.Match[str], str, str]]:
+    """Each number that is no name or confidence level, with the text before and after it."""
+    for match in re.finditer(_TOKEN, passage.text):
+        before = passage.text[max(match.start() - _REACH, 0) : match.start()].lower()
+        after = passage.text[match.end() : match.end() + _REACH]
+        if not (re.match(_LEVEL, after) if match["mark"] else re.search(_NAMED, before)):
+            yield match, before, after
+
+
 def _own_numbers(paper: Manuscript) -> Iterator[Span]:
     """Where sections and equations print their own numbers."""
     for section in paper.sections:
         at = paper.text.find(section.number, section.start, section.start + 20)
         if section.number and at >= 0:
             yield Span(at, at + len(section.number))
+        typed = re.match(r"\d[\d.]*(?= )", section.title)
+        at = paper.text.find(section.title, section.start, section.start + 20 + len(section.title))
+        if typed and at >= 0:
+            yield Span(at, at + typed.end())
     for match in re.finditer(r"\$\$\s?(\([\w.]{1,12}\))", paper.text):
         yield Span(*match.span(1))
     for block in paper.blocks:

@@ -23,7 +23,10 @@ GOOD_LABELS = (
 _NEEDED = {
     "author": ("author", "editor"),
     "year": ("year", "date"),
-    "venue": ("journal", "journaltitle", "booktitle", "publisher", "howpublished", "school", "institution"),
+    "venue": (
+        "journal", "journaltitle", "booktitle", "publisher", "howpublished", "school",
+        "institution",
+    ),
     "doi/url": ("doi", "url", "eprint"),
 }  # fmt: skip
 _NEED_EVIDENCE = ("introduction", "related_work", "method", "experiments", "analysis")

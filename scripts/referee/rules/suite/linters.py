@@ -34,7 +34,7 @@ def check_workdir(files: Files) -> CheckResult:
     subject = Subject(paper, files, Settings())
     rules = [rule for rule in load_rules(suite=True).values() if rule.group == Group.SUITE]
     hits = [place(rule, hit, subject) for rule in rules for hit in rule.check(subject)]
-    return CheckResult(paper, files, subject.settings, fold(hits, paper), hits, [])
+    return CheckResult(paper, files, subject.settings, fold(hits, paper), hits, [], [])
 
 
 def _own(checked: CheckResult, *, cites: bool, serious: bool) -> Iterable[Placed]:
