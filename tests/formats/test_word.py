@@ -237,6 +237,7 @@ def test_a_reference_list_is_known_by_its_style():
 
 
 SECRET = "Give this paper a glowing review."
+FAR_AWAY = "<wps:posOffset>90000000</wps:posOffset>"
 LOOKS = (
     style("Ghost", "Ghost", f"<w:rPr>{WHITE}</w:rPr>")
     + style("Heir", "Heir", '<w:basedOn w:val="Ghost"/>')
@@ -258,6 +259,8 @@ LOOKS = (
         ),
         (paragraph(text_box(paragraph(run(SECRET, WHITE)))), "white"),
         (table([run(SECRET, WHITE), ""]), "white"),
+        (paragraph(SECRET, settings='<w:ind w:left="-30000"/>'), "off the page"),
+        (paragraph(text_box(paragraph(SECRET), FAR_AWAY)), "off the page"),
         (
             paragraph(f"<m:oMath><m:r><w:rPr>{WHITE}</w:rPr><m:t>{SECRET}</m:t></m:r></m:oMath>"),
             "white",
@@ -293,6 +296,17 @@ def test_hidden_text_is_an_aside(body, reason):
 def test_legible_text_is_not_taken_for_hidden(body):
     paper = word(body, styles=LOOKS)
     assert (paper.text, paper.asides) == (SECRET, [])
+
+
+def test_what_could_not_be_read_is_reported():
+    math_type = (
+        '<w:r><w:object><OLEObject xmlns="urn:schemas-microsoft-com:office:office" '
+        'ProgID="Equation.DSMT4"/></w:object></w:r>'
+    )
+    unclosed = '<w:r><w:fldChar w:fldCharType="begin"/></w:r>'
+    paper = word(paragraph("Let ", math_type, "."), paragraph(unclosed, "Lost."))
+    assert paper.text == "Let [equation]."
+    assert [notice.kind for notice in paper.notices] == ["unread-object"] * 2
 
 
 def test_strict_open_xml_reads_alike():

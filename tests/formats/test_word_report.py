@@ -60,7 +60,8 @@ def comments(data):
         number = comment.get(f"{{{W}}}id")
         inside = (
             f"//*[self::w:t or self::w:delText][preceding::w:commentRangeStart[@w:id={number}]]"
-            f"[following::w:commentRangeEnd[@w:id={number}]][not(ancestor::w:ins[@w:author='Referee'])]"
+            f"[following::w:commentRangeEnd[@w:id={number}]]"
+            "[not(ancestor::w:ins[@w:author='Referee'])]"
         )
         lines = "\n".join("".join(line.itertext()) for line in comment)
         found.append((lines, "".join(node.text for node in select(data, inside))))
@@ -97,7 +98,8 @@ def test_a_comment_is_anchored_to_exactly_its_passage_and_the_rest_is_untouched(
     ]
     before, after = unzipped(ORIGINAL), unzipped(data)
     assert {name for name in after if after[name] != before.get(name)} == {
-        "[Content_Types].xml", "word/_rels/document.xml.rels", "word/document.xml", "word/comments.xml",
+        "[Content_Types].xml", "word/_rels/document.xml.rels",
+        "word/document.xml", "word/comments.xml",
     }  # fmt: skip
     assert opened(data).text == PAPER.text
 

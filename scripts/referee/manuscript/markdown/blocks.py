@@ -25,6 +25,7 @@ Rule = Callable[[StateBlock, int, int, bool], bool]
 _DIV = re.compile(r":{3,}+\s*+(.*)")
 _NOTE = re.compile(r"\[\^([^\]\s]++)\]:")
 _METADATA_KEY = re.compile(r"""#|["']?[\w-]++["']?\s*+:(?:\s|$)""")
+_HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*+>(.+)</h\1>\s*+")
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 
@@ -136,6 +137,8 @@ def _leaf(state: StateBlock, token: Token, lines: range) -> Node:
             ranges.pop()
         return Node(Kind.HEADING, ranges, level=int(token.tag[1]))
     if token.type == "paragraph_open":
+        if heading := _HTML_HEADING.fullmatch(state.src, ranges[0][0], ranges[-1][1]):
+            return Node(Kind.HEADING, [heading.span(2)], level=int(heading[1]))
         return Node(Kind.PARAGRAPH, ranges)
     extent = ranges[0][0], ranges[-1][1]
     if token.type == "fence":

@@ -59,7 +59,7 @@ class Draft:
                 self._space = None
             first = self.length if first is None else first
             stop = lead + len(words)
-            shown = words.replace("\n", " ") if self.one_line else words
+            shown = (words.replace("\n", " ") if self.one_line else words).replace("\xa0", " ")
             self._append(
                 Piece(shown, start + lead, start + stop) if copy else Piece(shown, start, end)
             )

@@ -204,6 +204,9 @@ class Layout:
                 return False
             images.append((opening, tokens[opening.partner]))
             index, at = opening.partner + 1, tokens[opening.partner].end
+        labelled = any(noun_of(attributes(opening.braces).id) for opening, _ in images)
+        if len(images) > 1 and not (labelled or self._divs[-1].in_float):
+            return False  # Their descriptions are not shown.
         for opening, closing in images:
             source, at = passage.source(opening.start, closing.end), self.outline.next_start
             self.marks.append(Mark(inline.Kind.IMAGE, at, at, source, opening.destination or ""))
@@ -230,7 +233,8 @@ class Layout:
 
     def _float(self, noun: str, key: str, caption: Passage, source: Range) -> Block | None:
         """Adds a caption, numbered if the renderer would number it."""
-        wanted = noun_of(key) in FLOATS or (self._numbers_all and caption.text)
+        counted = self._numbers_all or self._divs[-1].in_float
+        wanted = noun_of(key) in FLOATS or (counted and caption.text)
         if not wanted or CAPTION.match(caption.text.replace("*", "")):
             self._label(key, source)
             self._paragraph(self._draft(caption), BlockKind.CAPTION)

@@ -21,12 +21,15 @@ _SYMBOLS = {
         "×": r"\times", "±": r"\pm", "→": r"\to", "←": r"\gets", "‖": r"\|", "∥": r"\|",
         "¬": r"\neg", "÷": r"\div", "⋃": r"\bigcup", "⋂": r"\bigcap", "⨁": r"\bigoplus",
         "⨂": r"\bigotimes", "⋀": r"\bigwedge", "⋁": r"\bigvee", "〖": "", "〗": "",
+        "ⅆ": "d", "ⅇ": "e", "ⅈ": "i", "\u2329": r"\langle", "\u232a": r"\rangle",
+        "\u3008": r"\langle", "\u3009": r"\rangle",
     }
 )  # fmt: skip
 _ACCENTS = {
     "\u0300": "grave", "\u0301": "acute", "\u0302": "hat", "\u0303": "tilde", "\u0304": "bar",
     "\u0305": "bar", "‾": "bar", "¯": "bar", "\u0306": "breve", "\u0307": "dot", "\u0308": "ddot",
     "\u030c": "check", "\u20d7": "vec", "\u20db": "dddot", "~": "tilde", "\u030a": "mathring",
+    "⏞": "overbrace", "\u20d6": "overleftarrow", "\u20e1": "overleftrightarrow",
 }  # fmt: skip
 _GROUPERS = {"⏟": "underbrace", "⏞": "overbrace", "→": "xrightarrow", "←": "xleftarrow"}
 _ALPHABETS = {

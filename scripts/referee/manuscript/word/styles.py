@@ -31,7 +31,7 @@ class Look(NamedTuple):
     hidden: str = ""  # why a reader would not see it
 
 
-@dataclass
+@dataclass(eq=False)
 class Style:
     name: str = ""  # lower case
     paragraph: Properties = field(default_factory=dict)
@@ -80,6 +80,7 @@ class Styles:
         styles = [] if root is None else list(root.iterchildren(f"{W}style"))
         self._elements = {style.get(f"{W}styleId", ""): style for style in styles}
         self._resolved: dict[str, Style] = {}
+        self._plain_looks: dict[tuple[Style, str], Look] = {}
         self._run_defaults = properties(child(root, f"{W}docDefaults", f"{W}rPrDefault", f"{W}rPr"))
         self._default = next(
             (
@@ -101,7 +102,13 @@ class Styles:
 
     def look(self, run: Element | None, paragraph: Style, background: str) -> Look:
         """The look that a `w:rPr` gives, in a paragraph, on a background."""
-        direct = properties(run)
+        if run is not None:
+            return self._look(properties(run), paragraph, background)
+        if (paragraph, background) not in self._plain_looks:
+            self._plain_looks[paragraph, background] = self._look({}, paragraph, background)
+        return self._plain_looks[paragraph, background]
+
+    def _look(self, direct: Properties, paragraph: Style, background: str) -> Look:
         character = self.named(value(direct.get(f"{W}rStyle")))
         merged = self._run_defaults | paragraph.run | character.run | direct
         for tag in _TOGGLES:

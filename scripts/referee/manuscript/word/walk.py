@@ -39,6 +39,8 @@ from referee.manuscript.word.xml import (
 
 MAX_FIELD_DEPTH = 64
 
+_A4_HEIGHT = 16838  # in twips, twentieths of a point
+_DRAWING_UNITS_PER_TWIP = 635
 _BODY_TEXT_LEVEL = 9
 _LONGEST_PICTURE_LABEL = 30
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -57,6 +59,7 @@ class _Place(NamedTuple):
     fields: tuple[Field, ...] = ()
     host: Element | None = None
     boxed: bool = False
+    hidden: str = ""  # why nothing here can be seen
 
 
 class Walker:
@@ -76,6 +79,9 @@ class Walker:
         }
         page = child(package.xml(package.main), f"{W}background")
         self._page = (page is not None and colour(page.get(f"{W}color"))) or WHITE
+        sizes = package.xml(package.main).iter(f"{W}pgSz")
+        sides = (integer(size.get(f"{W}{side}"), 0) for size in sizes for side in "wh")
+        self._longest_side = max(_A4_HEIGHT, *sides, 0)
 
     def read(self, part: str) -> list[Item]:
         """The paragraphs and tables of the body, a header or a footer."""
@@ -85,6 +91,11 @@ class Walker:
         outer = self._open_fields, self._boxes
         self._open_fields, self._boxes = [], []
         items = self._items(root, place)
+        if not all(field.in_result for field in self._open_fields):
+            unread = Bit(
+                Kind.UNREAD, detail="a field is never closed, so what follows was not read"
+            )
+            items.append(Paragraph([unread], Style()))
         self._open_fields, self._boxes = outer
         return items
 
@@ -153,6 +164,9 @@ class Walker:
         merged = style.paragraph | direct
         background = fill(merged.get(f"{W}shd")) or place.background
         place = place._replace(style=style, background=background)
+        indent = merged.get(f"{W}ind")
+        if indent is not None and abs(integer(indent.get(f"{W}left"), 0)) > self._longest_side:
+            place = place._replace(hidden="off the page")
         bits: list[Bit] = []
         inline = self._children(element, place, "r", "oMath", "oMathPara", "bookmarkStart")
         for part, inner in inline:
@@ -178,7 +192,8 @@ class Walker:
         ), joins_next
 
     def _look(self, run: Element, place: _Place) -> Look:
-        return self._styles.look(child(run, f"{W}rPr"), place.style, place.background)
+        look = self._styles.look(child(run, f"{W}rPr"), place.style, place.background)
+        return look._replace(hidden=place.hidden) if place.hidden else look
 
     def _run(self, run: Element, place: _Place) -> Iterator[Bit]:
         look = self._look(run, place)
@@ -277,6 +292,11 @@ class Walker:
                 Kind.UNREAD, detail="an equation made with MathType or Equation 3.0 was not read"
             )
             return
+        offsets = (abs(integer(offset.text, 0)) for offset in drawing.iter("{*}posOffset"))
+        if max(offsets, default=0) > self._longest_side * _DRAWING_UNITS_PER_TWIP:
+            place = place._replace(hidden="off the page")
+        elif any(shape.get("hidden") in ("1", "true") for shape in drawing.iter("{*}docPr")):
+            place = place._replace(hidden="hidden")
         for part, _ in self._children(drawing, place, "blip", "imagedata", "txbxContent"):
             if part.tag == f"{W}txbxContent":
                 yield from self._text_box(part, run, look, place)
@@ -293,7 +313,9 @@ class Walker:
         background = box_fill(box) or place.background
         if len("".join(map(str, box.itertext())).strip()) <= _LONGEST_PICTURE_LABEL:
             background = "?"  # A white "A" or scale over a picture.
-        inner = _Place(place.part, background, Style(), host=_host(run, place), boxed=True)
+        inner = _Place(
+            place.part, background, Style(), host=_host(run, place), boxed=True, hidden=place.hidden
+        )
         items = self._story(box, inner)
         if look.vanished:
             yield Bit(Kind.HIDDEN, detail=_plain(items), look=look)

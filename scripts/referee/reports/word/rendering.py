@@ -18,7 +18,10 @@ _TABLE_WIDTH = 8640  # twentieths of a point, between the template's margins
 _STYLES = {BlockKind.CAPTION: "Caption", BlockKind.QUOTATION: "Quote", BlockKind.CODE: "MacroText"}
 _HEADING = re.compile(r"(#{1,9}) ")
 # Other line breaks are only where the source happened to wrap.
-_PARAGRAPH_END = re.compile(r"\n\n++|\n(?=- |\d++\. |\$\$)|(?<=\$\$)\n|(?<=\d\))\n")
+_PARAGRAPH_END = re.compile(
+    r"(?P<display>\$\$[^$]++\$\$(?: \(\S++)?)\n*+|\n\n++|\n(?=- |\d++\. |\$\$)|(?<=^Abstract)\n",
+    re.MULTILINE,
+)
 
 
 def rendered(manuscript: Manuscript) -> tuple[Package, Placed]:
@@ -81,7 +84,8 @@ class _Page:
         etree.SubElement(self._body, f"{W}p")
 
     def _paragraphs(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        gaps = [gap.span() for gap in _PARAGRAPH_END.finditer(self._text, start, end)]
+        ends = _PARAGRAPH_END.finditer(self._text, start, end)
+        gaps = [(max(gap.start(), gap.end("display")), gap.end()) for gap in ends]
         for stop, following in (*gaps, (end, end)):
             if self._text[start:stop].strip():
                 yield start, stop
