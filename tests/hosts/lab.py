@@ -1,6 +1,7 @@
 """Where the real hosts run: a scratch home, no inherited variables, and no network but the mock."""
 
 import os
+import shlex
 import signal
 import socket
 import subprocess
@@ -62,6 +63,21 @@ class Lab:
             "DISABLE_AUTOUPDATER": "1",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         }
+        self.put_first_on_path(Path(sys.executable).parent)
+
+    def put_first_on_path(self, folder):
+        self.variables["PATH"] = f"{folder}{os.pathsep}{self.variables['PATH']}"
+        # Codex runs a login shell, which sets its own.
+        write_files(self.home, {".bash_profile": f"PATH={shlex.quote(self.variables['PATH'])}\n"})
+
+    def install(self, host, source):
+        """Runs the README's two commands, and returns the host's copy of the plugin."""
+        verb = {"claude": "install", "codex": "add"}[host]
+        for arguments in (("marketplace", "add", source), (verb, "referee@referee")):
+            run = self.run(host, "plugin", *arguments)
+            assert run.status == 0, run
+        (copy,) = self.home.glob(f".{host}/plugins/cache/referee/referee/*")
+        return copy
 
     @contextmanager
     def start(self, *command, brain=lambda request: [say("ok")]):
@@ -84,7 +100,7 @@ class Lab:
                 if self.mock.faults:
                     raise self.mock.faults[0]
 
-    def run(self, *command, stdin="", timeout=240, **options):
+    def run(self, *command, stdin="", timeout=120, **options):
         with self.start(*command, **options) as process:
             out, err = process.communicate(stdin, timeout)
         return Run(process.returncode, out, err, self.mock.requests)
@@ -95,7 +111,7 @@ def open_lab():
     hosts = Path(os.environ.get("REFEREE_HOSTS", ""), "node_modules", ".bin").absolute()
     if not all((hosts / name).exists() for name in ("claude", "codex")):
         missing("REFEREE_HOSTS does not name an npm prefix that holds both hosts")
-    path = [hosts, Path(sys.executable).parent, Path(program("node")).parent, os.defpath]
+    path = [hosts, Path(program("node")).parent, os.defpath]
     unprivileged = os.geteuid() != 0
     unshare = [program("unshare"), "--net", *["--map-root-user"] * unprivileged]
     ours, theirs = socket.socketpair()

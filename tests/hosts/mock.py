@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-_ids = itertools.count(1)
+_ids = itertools.count(10**6)  # of one width, so that they sort as text
 
 
 def say(text):
@@ -37,7 +37,7 @@ def flatten(content):
     if isinstance(content, list):
         return "\n".join(flatten(part) for part in content)
     if isinstance(content, dict):
-        keys = ("text", "content", "encrypted_content")
+        keys = ("text", "content", "encrypted_content", "output")
         return flatten(next((content[key] for key in keys if content.get(key)), ""))
     return content or ""
 
@@ -50,6 +50,13 @@ class ModelRequest:
     @property
     def items(self):
         return self.body.get("messages") or self.body.get("input") or []
+
+    @property
+    def agent(self):
+        """Which subagent is asking; None for the main conversation."""
+        if metadata := self.headers.get("x-codex-turn-metadata"):
+            return json.loads(metadata)["agent_name"].removeprefix("/root") or None
+        return self.headers.get("x-claude-code-agent-id")
 
     @cached_property
     def raw(self):
@@ -71,14 +78,14 @@ class ModelRequest:
 
     @cached_property
     def results(self):
-        """The text of every tool result so far."""
-        found = []
+        """The text of every tool result so far, in the order of the calls."""
+        found = {}
         for item in self.items:
             if str(item.get("type")).endswith("_output"):
-                found.append(flatten(item.get("output")))
+                found[item["call_id"]] = item
             elif isinstance(item.get("content"), list):
-                found += [flatten(b) for b in item["content"] if b.get("type") == "tool_result"]
-        return found
+                found |= {b["tool_use_id"]: b for b in item["content"] if "tool_use_id" in b}
+        return [flatten(found[key]) for key in sorted(found)]
 
 
 def anthropic_events(request, reply):
