@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
-from referee.hosts.dialects import shape_of, strict
-from referee.panel.tasks import Role, answer_schema, entries
+from referee.hosts.dialects import from_strict, shape_of, strict
+from referee.panel.tasks import Role, answer_schema
 from referee.schemas import violation
 
 
@@ -35,11 +37,11 @@ def test_every_answer_schema_has_a_strict_form(role):
 
 @pytest.mark.parametrize("role", Role)
 @pytest.mark.parametrize("choice", [0, 1])
-def test_what_the_strict_form_allows_passes_intake(role, choice):
+def test_what_the_strict_form_allows_meets_our_schema(role, choice):
     schema = strict(shape_of(answer_schema(role)))
     answer = instance(schema, choice)
     assert violation(answer, schema) is None
-    assert [problem for _, problem in entries(answer, role)] == [None]
+    assert violation(json.loads(from_strict(json.dumps(answer))), answer_schema(role)) is None
 
 
 def test_a_field_named_like_a_keyword_stays():

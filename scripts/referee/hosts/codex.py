@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct, field
 
 from referee.hosts.base import Reply, Request, Usage
-from referee.hosts.dialects import shape_of, strict
+from referee.hosts.dialects import from_strict, shape_of, strict
 from referee.hosts.headless import HeadlessHost, write_instructions
 
 _OPTIONS = ("exec", "--skip-git-repo-check", "--json", "--ephemeral", "--sandbox=read-only")
@@ -87,7 +87,7 @@ class Headless(HeadlessHost):
             elif event.type == "turn.failed":
                 raise self.failure(event.error.message, Usage())
             elif event.type == "turn.completed":
-                return Reply(text, Usage(*msgspec.structs.astuple(event.usage)))
+                return Reply(from_strict(text), Usage(*msgspec.structs.astuple(event.usage)))
         raise self.crash(finished)
 
     def _without_servers(self, folder: Path, timeout: float) -> str:

@@ -1,5 +1,6 @@
 """Our answer schemas, restated as each host demands. Intake still checks against ours."""
 
+import json
 from typing import Any
 
 Schema = dict[str, Any]
@@ -31,3 +32,14 @@ def strict(shape: Schema) -> Schema:
     for name in fields.keys() - shape.get("required", ()):
         fields[name] = {"anyOf": [fields[name], {"type": "null"}]}
     return shape | {"properties": fields, "required": list(fields), "additionalProperties": False}
+
+
+def from_strict(text: str) -> str:
+    """An answer to a strict schema without its nulls. What is not JSON is left to intake."""
+    try:
+        answer = json.loads(
+            text, object_pairs_hook=lambda pairs: {k: v for k, v in pairs if v is not None}
+        )
+    except (ValueError, RecursionError):
+        return text
+    return json.dumps(answer, ensure_ascii=False)
