@@ -149,7 +149,7 @@ def test_inline_ignores(tmp_path, files, lines):
 def test_what_was_silenced_or_not_run_is_said(referee, paper):
     write_files(paper, markdown("See the the end. <!-- referee: ignore doubled_word -->"))
     out = referee("check", "paper.md").out
-    assert "Not checked: mislabelled_reference: it needs the source in LaTeX." in out
+    assert "Not checked: mislabelled_reference (needs the source in LaTeX)." in out
     assert "silence 1 hit: doubled_word" in out
 
 

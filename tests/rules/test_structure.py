@@ -20,7 +20,7 @@ CASES = [
         "left out",
     ),
     ("outside_project", {"a/m.tex": latex(r"Text. \includegraphics{../b.pdf}"), "b.pdf": "B"}),
-    ("outside_project", {"a/m.tex": latex(r"Text. \input{../b}"), "b.tex": "B"}, "outside"),
+    ("outside_project", {"a/m.tex": latex(r"Text. \input{.env}"), "a/.env": "B"}, "dotfile"),
     ("undefined_reference", r"See \ref{gone}. \input{results}", "minor: No label"),
     ("broken_source", r"Text. \begin{itemize}\item one", "itemize"),
     ("bad_ignore", "Text. % referee: ignore dubled_word", "did you mean doubled_word"),

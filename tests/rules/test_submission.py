@@ -46,7 +46,7 @@ def test_they_run_only_on_request(tmp_path):
 
 
 def test_the_page_limit_needs_a_page_count(tmp_path):
-    paper = {"main.tex": latex("Text."), "referee.yaml": "page_limit: 8"}
+    paper = {"main.tex": latex("Text."), "referee.yaml": "page_limit:\xa0'8'"}
     assert [skipped.rule for skipped in check(tmp_path, paper).not_run] == ["page_limit"]
     within = check(tmp_path, paper, pages=8)
     assert not within.findings

@@ -1,6 +1,7 @@
+import docx
 import pytest
 
-from tests.rules.cases import expect, figure, markdown
+from tests.rules.cases import check, expect, figure, markdown
 from tests.support import latex
 
 GNN = "graph neural network (GNN)"
@@ -21,6 +22,11 @@ CASES = [
     ),
     ("doubled_word", r"Text. \begin{tabular}{l}yes no no fine fine\end{tabular}"),
     ("doubled_word", figure("a", "Loss of of the net."), "“of”"),
+    (
+        "doubled_word",
+        {"p.txt": "The Lab lab@example.org, or see Tool tool.org.\n\nimage image\n\nSo."},
+    ),
+    ("unbalanced_bracket", {"p.txt": "It works (mostly ;-)). Good :)"}),
     ("doubled_word", {"p.txt": "It is a a test."}, "“a”"),
     ("abbreviation_redefined", rf"\section{{A}}A {GNN}. Graph Neural Networks (GNNs).", "GNN"),
     ("abbreviation_redefined", rf"\begin{{abstract}}A {GNN}.\end{{abstract}}\section{{A}}A {GNN}."),
@@ -64,3 +70,23 @@ CASES = [
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case[0])
 def test_rule(tmp_path, case):
     expect(tmp_path, *case)
+
+
+def test_word_files_get_the_same_rules(tmp_path):
+    document = docx.Document()
+    document.add_heading("Results", 1)
+    paragraph = document.add_paragraph(f"TODO: the the GNN in Table 2 is a {GNN}. ")
+    paragraph.add_run(INJECTION).font.hidden = True
+    document.add_paragraph("Table 1: Scores.")
+    document.save(tmp_path / "made.docx")
+    checked = check(tmp_path, {"paper.docx": (tmp_path / "made.docx").read_bytes()})
+    assert {finding.rule for finding in checked.findings} == {
+        "abbreviation_before_definition",
+        "doubled_word",
+        "draft_marker",
+        "model_instruction",
+        "unreferenced_float",
+        "wrong_float_number",
+    }
+    assert not any(finding.edits for finding in checked.findings)
+    assert "stub_entry" in [skipped.rule for skipped in checked.not_run]

@@ -95,13 +95,17 @@ def closing_lines(checked: CheckResult) -> list[str]:
     reasons: dict[str, list[str]] = {}
     for skipped in checked.not_run:
         reasons.setdefault(skipped.reason, []).append(skipped.rule)
-    lines = [f"Not checked: {', '.join(rules)}: {one_line(why)}." for why, rules in reasons.items()]
+    lines = [
+        f"Not checked: {', '.join(rules)} ({one_line(why)})." for why, rules in reasons.items()
+    ]
     if checked.ignored:
         rules = ", ".join(dict.fromkeys(placed.rule.id for placed in checked.ignored))
         lines.append(
             f"Comments in the paper silence {counted(len(checked.ignored), 'hit')}: {rules}."
         )
-    main = one_line(shown_path(checked, checked.manuscript.main))
+    main = one_line(
+        shown_path(checked, "." if checked.files.paper.suite else checked.manuscript.main)
+    )
     counts = Counter(finding.severity for finding in checked.findings)
     if not counts:
         return [*lines, f"{main}: no findings."]

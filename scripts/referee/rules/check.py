@@ -63,7 +63,7 @@ def check_paper(
 def _run(rule: Rule, subject: Subject) -> tuple[list[Hit], str]:
     """A rule's hits, and why it could not run or finish."""
     if subject.manuscript.format not in rule.formats:
-        return [], f"it needs the source in {format_names(rule.formats, 'or')}"
+        return [], f"needs the source in {format_names(rule.formats, 'or')}"
     hits: list[Hit] = []
     try:
         for hit in rule.check(subject):

@@ -67,7 +67,7 @@ def undefined(
         yield hit
     if unknown := {mention.key for mention in mentions if mention.defined is None}:
         shown = ", ".join(sorted(unknown)[:3]) + (", …" if len(unknown) > 3 else "")
-        raise CannotRunError(f"what would define {len(unknown)} of the keys was not read ({shown})")
+        raise CannotRunError(f"what would define {shown} was not read")
 
 
 def _key_span(subject: Subject, mention: Mention) -> SourceSpan:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from referee.findings import Severity
 from referee.manuscript.model import AsideKind, BlockKind, Span
 from referee.rules.abbreviations import definitions
-from referee.rules.phrases import find_patterns, find_phrases, in_quotation_marks, shortened
+from referee.rules.phrases import before, find_patterns, find_phrases, in_quotation_marks, shortened
 from referee.rules.registry import Group, Hit, rule
 from referee.rules.subject import Subject
 
@@ -79,7 +79,14 @@ def draft_marker(subject: Subject) -> Iterator[Hit]:
 def _is_marker(subject: Subject, span: Span) -> bool:
     word = subject.prose[span.start : span.end]
     topic = re.compile(_TOPIC).match(subject.prose, span.end)
-    return not topic and word not in definitions(subject) and word not in subject.manuscript.title
+    # A PDF does not say which of its lines are code.
+    commented = before(subject.prose, span.start, 3).rstrip().endswith(("%%", "//", " #"))
+    return (
+        not topic
+        and not commented
+        and word not in definitions(subject)
+        and word not in subject.manuscript.title
+    )
 
 
 @rule(Group.STRUCTURE, Severity.MAJOR)

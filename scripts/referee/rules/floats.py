@@ -238,13 +238,13 @@ def float_numbering(subject: Subject) -> Iterator[Hit]:
     for (noun, stem), members in series.items():
         positions = {position for position, _ in members}
         seen: dict[int, Block] = {}
-        highest = 0
+        lowest, highest = min(positions), 0
         for position, block in members:
             where, advice = _caption(paper, block), "Renumber the captions and their mentions."
             if position in seen:
                 other = _caption(paper, seen[position])
                 yield Hit(where, f"Two captions say {block.name}.", advice, related=[other])
-            elif position > min(positions) and position - 1 not in positions:
+            elif position > lowest and position - 1 not in positions:
                 summary = f"There is a {block.name} but no {noun} {stem}{position - 1}."
                 yield Hit(where, summary, advice)
             elif position < highest and paper.format != Format.PDF:

@@ -54,7 +54,7 @@ _BRACKET = re.compile(r"[()\[\]]")
 # A parenthesis may hold a display or a list; in print, a page of floats may cut through it.
 _FEW_PARAGRAPHS = 4
 _PARAGRAPHS_BRIDGED = {Format.PDF: 60, Format.TEXT: 60}
-_LIST_MARK = r"(?:^|[\s:;,])(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})\.?$|[:;]-?$"
+_LIST_MARK = r"(?:^|[\s:;,])(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})\.?$"
 
 
 @rule(Group.NOTATION, Severity.MINOR, formats=MARKUP)
@@ -160,15 +160,20 @@ def _stands_alone(text: str, at: int) -> bool:
     if lead.endswith(("\\left", "\\right")):
         return "\\right." in text[at : at + 2000] or "\\left." in before(text, at, 2000)
     quoted = lead.endswith(("“", "‘", '"', "$")) and rest.startswith(("”", "’", '"', "$"))
+    smiley = lead.endswith((" :", " :-", " ;-")) and text[at] == ")"
     # The French write ]0, 1] and [0, 1[.
     reversed_interval = (
         r"\][^\[\]()]{1,15}[,;][^\[\]()]{1,15}\]|\[[^\[\]()]{1,15}[,;][^\[\]()]{1,15}\["
     )
     around = lead + text[at] + rest
-    return quoted or any(
-        len(lead) in (match.start(), match.end() - 1)
-        and "$" not in match[0]
-        and not re.match(r"[\w\\]", around[match.end() : match.end() + 1])
-        and not re.match(r"\w", around[match.start() - 1 : match.start()])
-        for match in re.finditer(reversed_interval, around)
+    return (
+        quoted
+        or smiley
+        or any(
+            len(lead) in (match.start(), match.end() - 1)
+            and "$" not in match[0]
+            and not re.match(r"[\w\\]", around[match.end() : match.end() + 1])
+            and not re.match(r"\w", around[match.start() - 1 : match.start()])
+            for match in re.finditer(reversed_interval, around)
+        )
     )

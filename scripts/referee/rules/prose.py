@@ -45,7 +45,7 @@ def doubled_word(subject: Subject) -> Iterator[Hit]:
     floats = Regions([*paper.blocks_of(BlockKind.FIGURE, BlockKind.TABLE), *paper.tables])
     captions = subject.regions(BlockKind.CAPTION)
     # Opening with a literal space makes the search several times faster than `\b` would.
-    for match in re.finditer(r" ([a-z]++) \1(?![\w’'/–-])", f" {subject.flat_prose}"):
+    for match in re.finditer(r" ([a-z]++) \1(?![\w’'/–@*-]|\.\w)", f" {subject.flat_prose}"):
         word, start, end = match[1], match.start(), match.end() - 1
         second = paper.text[end - len(word) : end]
         if word in _MAY_REPEAT or second != word or (len(word) == 1 and paper.text[start] != "a"):

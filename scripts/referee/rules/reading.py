@@ -65,7 +65,7 @@ def unread_part(subject: Subject) -> Iterator[Hit]:
     if unsure := list(_notices(subject, _UNSURE)):
         first = f"{paper.locate_source(unsure[0].source).address}: {unsure[0].message}"
         more = f"; `referee scan` lists {len(unsure) - 1:,} more" if unsure[1:] else ""
-        raise CannotRunError(f"some source was not understood ({first}){more}")
+        raise CannotRunError(f"{first}{more}")
 
 
 @rule(Group.READING, Severity.MINOR)

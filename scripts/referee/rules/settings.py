@@ -39,7 +39,7 @@ def read_settings(files: Files) -> Settings:
 
     from referee.schemas import load_schema, violation
 
-    text = files.source(SETTINGS_FILE).text
+    text = files.source(SETTINGS_FILE).text.replace("\xa0", " ")
     if len(text) > MAX_SETTINGS_CHARACTERS:
         raise RefereeError(f"{SETTINGS_FILE} is over {MAX_SETTINGS_CHARACTERS:,} characters long")
     try:
@@ -59,6 +59,8 @@ def read_settings(files: Files) -> Settings:
     if repeated := [key for key, count in Counter(keys).items() if count > 1]:
         raise RefereeError(f"{SETTINGS_FILE}: {repeated[0]} is given twice")
     given = {canonical(str(key)): item for key, item in value.items() if item is not None}
+    if isinstance(limit := given.get("page_limit"), str) and limit.isdecimal():
+        given["page_limit"] = int(limit[:9])
     schema = load_schema("config")
     if problem := violation(given, schema):
         raise RefereeError(f"{SETTINGS_FILE}: {problem}")
