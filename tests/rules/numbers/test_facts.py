@@ -17,6 +17,7 @@ PAPER = latex(r"We reach 94.1\% and $0.87$, but claim 55.5 too.")
         ("csv", "run,acc\na,0.9412\nb,0.87\n"),
         ("csv", "\ufeffResults 55.5, final;\r\n\r\nrun;acc\r\na;0,9412\r\nb;0,87\r\n;\r\n"),
         ("csv", 'run,acc\na,"94,12 %"\nb,"0,87"\n'),
+        ("csv", "run;acc;n\na;０,９４１２;1 055,5\nb;0,87;2\n"),
         ("csv", "acc\n0,9412\n0,87\n"),
         ("csv", "run,acc\ra,9.412E-01\rb,.87\r"),
         ("tsv", "run\tacc\nä\t0,9412\nb\t0,87\n".encode("utf-16")),

@@ -14,6 +14,8 @@ from tests.rules.cases import expect
         ("improves by 4.1 points, from 71.2 to 74.5", "major"),
         ("went from 71.2 to\n74.5 (+4.3)", "major"),
         (r"fell from 12.0 s to 4.0 s, a $5\times$ speedup", "factor of 3"),
+        ("rose from 71.2 (theirs) to 74.5 on the test set, a gain of 5.3 points", "major"),
+        ("rose from 71.2 to 74.5 (a gain of 5.3 points)", "major"),
         ("rose from 60 to 70, an increase of 15", "minor"),
         ("rose from 71.2 to 74.5, a gain of 3.4 points", None),
         (r"rose from 50.0\% to 60.0\%, a gain of 20\%", None),

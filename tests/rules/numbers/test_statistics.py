@@ -14,6 +14,7 @@ from tests.rules.cases import expect, markdown
         (r"$\chi^2 = 0.89$, df = 1, $p = .04$", "major"),
         (r"$r(13) = -.20$, $p = .002$", "p = 0.47"),
         (r"$r = .20$, $n = 15$, $p = .002$", "major"),
+        (r"$r = .10$ ($n = 20$, $p$-value $< .001$)", "major"),
         (r"$z = 1.00$, $p = .01$", "p = 0.32"),
         (r"$t(28) = 2.20$, $d = 0.80$, $p = .004$", "minor"),
         (r"$t(28) = 1.80$, $p = .041$", "minor"),

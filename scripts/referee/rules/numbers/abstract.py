@@ -51,15 +51,12 @@ def _candidates(quantity: Quantity, series: list[Number]) -> Iterator[Range]:
         or re.match(_DERIVED_AFTER, quantity.after)
     )
     for value in series:
+        if value.step < 1:
+            yield from (Number(value.value * scale, 0).size for scale in (100, 0.01))
         if value.step < 1 or not quantity.decimal:
-            for scale in (1, 100, 0.01) if value.step < 1 else (1,):
-                yield Number(value.value * scale, 0).size
-                if (
-                    value.step < 1
-                    and value.step * scale <= 10 * quantity.number.step
-                    and abs(value.value) >= 10 * value.step
-                ):
-                    yield value.size.times(scale)  # the body rounds further than the abstract
+            # The body may round one place further than the abstract.
+            coarser = quantity.number.step < value.step < min(11 * quantity.number.step, 1)
+            yield value.size if coarser else Number(value.value, 0).size
     if series and re.search(r"average|\bmean\b", quantity.before + quantity.after):
         mean = sum(value.value for value in series) / len(series)
         yield from (Number(mean * scale, 0).size for scale in (1, 100))

@@ -9,7 +9,15 @@ from referee.rules.registry import Group, Hit, rule
 from referee.rules.subject import Subject
 
 _UNIT = r"(?: ?%| (?!to\b|by\b|an?\b|and\b|or\b|in\b|on\b|for\b|with\b|which\b)[A-Za-zµ/]{1,12}\b)?"
-_ENDS = rf"[Ff]rom (?P<a>{NUMBER})(?P<a_unit>{_UNIT}) to (?P<b>{NUMBER})(?P<b_unit>{_UNIT})"
+# "(baseline)", "on the test set"
+_ASIDE = (
+    r"(?: \((?!an? )[A-Za-z][^()]{0,25}\)"
+    r"| (?:on|for|with|in|at)(?: [A-Za-z][\w-]{0,20}){1,3}(?=,| to | \())?"
+)
+_ENDS = (
+    rf"[Ff]rom (?P<a>{NUMBER})(?P<a_unit>{_UNIT}){_ASIDE}"
+    rf" to (?P<b>{NUMBER})(?P<b_unit>{_UNIT}){_ASIDE}"
+)
 _NOUN = (
     r"(?:gain|improvement|increase|rise|boost|jump|reduction|decrease"
     r"|drop|decline|fall|saving|speed-?up|difference|change)"
@@ -98,7 +106,7 @@ def change_mismatch(subject: Subject) -> Iterator[Hit]:
     points and factors are each recomputed, allowing for rounding and for words such as "about".
     Minor when the ends are bare whole numbers, which may be settings.
     """
-    for passage in passages(subject.body, r"rom[\s~]\$?[-−+]?\.?\d[^\n]{0,30}?\sto\s"):
+    for passage in passages(subject.body, r"rom[\s~]\$?[-−+]?\.?\d[\s\S]{0,50}?\sto\s"):
         for ends in re.finditer(_ENDS, passage.text):
             lead, rest = passage.before(ends.start())[-80:], passage.text[ends.end() :][:100]
             if not re.search(rf"{_NOUN}|\bby\b|\([-+]", lead + rest):

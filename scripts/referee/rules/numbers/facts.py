@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from msgspec import Struct
 
@@ -16,7 +17,7 @@ FACTS_FILES = ("results.facts.json", "results.facts.csv", "results.facts.tsv")
 _SMALL_COUNT = 10
 _DATED = r"(?:\b(?:in|since|until|before|after)|\bal\.,?) $|\($"
 
-_DECIMAL_COMMA = r"(?:\d{1,3}(?:[. ]\d{3})+|\d{1,30}),\d{1,30}(?:[eE][-+]?\d{1,3})?"
+_DECIMAL_COMMA = r"(?:\d{1,3}(?:\.\d{3})+|\d{1,30}),\d{1,30}(?:[eE][-+]?\d{1,3})?"
 _EITHER = r"[1-9]\d{0,2}[.,]\d{3}"
 
 
@@ -101,9 +102,17 @@ def _rows(text: str, name: str) -> list[list[str]]:
     return rows[first:]
 
 
+def _ungrouped(cell: str) -> str:
+    """1 234,5 or 1'234.5 without its thousands marks."""
+    grouped = re.fullmatch(r"[-+]?\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?", cell)
+    return re.sub("[ '’]", "", cell) if grouped else cell
+
+
 def _sheet_values(text: str, name: str) -> Iterator[tuple[str, list[float]]]:
     """Each number of a sheet with its readings: two where the decimal mark cannot be told."""
-    cells = [plain(cell) for row in _rows(text, name) for cell in row]
+    cells = [
+        _ungrouped(plain(normalize("NFKC", cell))) for row in _rows(text, name) for cell in row
+    ]
     tokens = [
         t
         for cell in cells
@@ -123,7 +132,7 @@ def _sheet_values(text: str, name: str) -> Iterator[tuple[str, list[float]]]:
             else:
                 yield token, [fraction if commas and "," in token else whole]
         elif re.fullmatch(_DECIMAL_COMMA, token):
-            yield token, [number(re.sub("[. ]", "", token).replace(",", ".")).value]
+            yield token, [number(token.replace(".", "").replace(",", ".")).value]
         else:
             yield token, [number(token).value]
 

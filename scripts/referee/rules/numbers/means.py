@@ -24,7 +24,7 @@ _SIZE = (
 )
 _WHOLE = (
     r"likert|[- ]point (?:\w+ )?(?:scale|item)|scale (?:of|from) \d"
-    r"|integer|whole.number|mean (?:number|count) of"
+    r"|\b[01] ?(?:[-–]|to) ?\d+ scale|integer|whole.number|mean (?:number|count) of"
 )
 _COMPOSITE = (
     r"\bitems\b|(?:\d|two|three|four|five|six|ten|multi)-item|composite|averaged|subscale|\bindex"

@@ -24,15 +24,15 @@ _CUE = (
     r"[\s$~\\,;}]{0,8}(?:[=<>≤≥]|\\[lg][a-z]{1,7})"
     r"[\s$~\\,;]{0,8}(?:\d?(?:[.,·]|\{,\})\d|\d ?[e×\\]|10\^)"
 )
-_CUES = (rf"p(?:-values?|_\S{{1,24}})?{_CUE}", rf"P(?:-values?)?{_CUE}", r",\sn\.?s\b")
+_CUES = (rf"p(?:\$?-values?|_\S{{1,24}})?{_CUE}", rf"P(?:\$?[- ]values?)?{_CUE}", r",\sn\.?s\b")
 _DF = r"\d[\d.,]{0,11}"
 _TEST = (
     r"(?<![\w\\^])(?P<test>[tFrzZ]|[χX] ?\^? ?2|[Cc]hi-squared?)"
     rf"(?: ?[(\[_] ?\(?(?:df ?= ?)?(?P<df>{_DF}(?:;? {_DF})?)(?:[,;]? ?[Nn] ?= ?[\d,]+)? ?[)\]]?)?"
     rf" ?(?P<sign>[=<>]) ?(?P<value>-?\d+,\d\d?(?!\d)|{NUMBER})"
-    r"(?P<between>(?:[,;]? ?(?:[,;] ?(?![tFzZχpP]\b)[^=,;.()|]{1,12}= ?-?[\d.]{1,12}"
+    r"(?P<between>(?:[,;]? ?(?:[,;(] ?(?![tFzZχpP]\b)[^=,;.()|]{1,12}= ?-?[\d.]{1,12}"
     r"|\d\d ?% CI[ =:]{0,3}[\[(][^\])]{1,30}[\])]|\(?(?:one|two)-(?:tailed|sided)\)?)){0,4})"
-    r"(?:[,;]| and| with)? ?\(?(?:(?P<ns>n\.?s\b)|[pP](?:-value|_\w{1,12})? ?"
+    r"(?:[,;]| and| with)? ?\(?(?:(?P<ns>n\.?s\b)|[pP](?:[- ]value|_\w{1,12})? ?"
     rf"(?P<relation>[=<>≤≥]) ?(?P<p>0?,\d+|{NUMBER}))"
 )
 _ONE_TAILED = r"(?:\b1|one|single)[- ](?:tail|side)|directional (?:test|hypothes)"

@@ -15,7 +15,7 @@ from referee.rules.subject import Regions, mask
 _REACH = 70
 _LONGEST_BARE_MATHS = 200
 _TOKEN = (
-    rf"(?<![A-Za-z\d_.^])(?<!\^-)(?<![A-Za-z]-)(?P<sign>(?<![\w)%\]-])[-+])?(?P<digits>{UNSIGNED})"
+    rf"(?<![A-Za-z\d_.^@])(?<!\^-)(?<![A-Za-z]-)(?P<sign>(?<![\w)%\]-])[-+])?(?P<digits>{UNSIGNED})"
     r"(?P<mark> ?%| per ?cent\b| ?[x×](?! ?[\d\\]|[A-Za-z])|-fold)?"
 )
 _LIST = r"(?:[\d.e^×%-]++(?:,? and|,? or|,| to|–) ?){0,8}"
@@ -23,12 +23,13 @@ _NAMED = (
     r"(?:\b(?:sections?|secs?|chapters?|appendix|tables?|fig(?:ure)?s?|eq(?:uation|n)?s?|theorems?"
     r"|lemmas?|propositions?|corollary|definitions?|algorithm|assumption|step|versions?|v"
     r"|release|python|pytorch|tensorflow|cuda|ubuntu|matlab|numpy|scipy|scikit-learn|jax|llama"
-    rf"|gemini|claude|qwen|gpt|opengl|usb|bluetooth|apache|cc.by)|(?:sec|fig|eqn?)s?\.|§) ?\(?{_LIST}$"
+    r"|gemini|claude|qwen|gpt|opengl|usb|bluetooth|apache|cc.by"
+    rf"|arxiv:?|doi:?)|(?:sec|fig|eqn?)s?\.|§) ?\(?{_LIST}$"
 )
 _SETTINGS = (
     r"learning.?rates?|lr|dropout|momentum|decay|temperatures?|smoothing|warm.?up|step.?sizes?"
     r"|epsilon|thresholds?|tolerance|clipping|coefficient of the \w+|(?:loss|penalty) weights?"
-    r"|discount|regulari[sz]ation|significance level|top-p|alpha|beta|gamma|lambda"
+    r"|discount|scal(?:e|ing)|regulari[sz]ation|significance level|top-p|alpha|beta|gamma|lambda"
 )
 _SET_BEFORE = (
     rf"(?:\b(?:{_SETTINGS})(?: (?:rate|factor|probability|ratio|value|strength|parameter))?"
