@@ -50,7 +50,7 @@ def prose_sentences(source: Manuscript) -> list[str]:
 
 def outline(paper: Manuscript) -> list[str]:
     return [
-        re.sub(r"\\[a-z]+|[\W_]", "", section.title.casefold())
+        re.sub(r"\\[a-z]+|[^a-z]", "", section.title.casefold())  # maths is spelled differently
         for section in paper.sections
         if 0 <= section.level <= 3 and not REFERENCES_TITLE.fullmatch(section.title)
     ]

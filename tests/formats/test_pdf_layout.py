@@ -169,3 +169,9 @@ def test_a_chapters_label_and_title_are_one_heading():
     body = lines(72, 600, PROSE)
     paper = read(TITLE + body, opening(1, "Drift") + body, opening(2, "Swing") + body)
     assert sections(paper) == [(1, "1", "Drift"), (1, "2", "Swing")]
+
+
+def test_a_tables_bold_header_is_not_a_heading():
+    page = text(72, 720, "1 Results", 10, "B") + lines(72, 700, PROSE)
+    page += lines(72, 600, ["Layout", "Depth"], font="B", leading=30) + text(72, 540, "0.78")
+    assert sections(read(page)) == [(1, "1", "Results")]

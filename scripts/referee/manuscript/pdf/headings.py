@@ -76,7 +76,7 @@ def mark_headings(
         number, name, appendix = split_heading(paragraph.text)
         following = paragraphs[at + 1 : at + 4]
         familiar = _look(paragraph.words) in looks and any(
-            p.kind == Kind.TEXT for p in following[:1]
+            p.kind == Kind.TEXT and p.text.count(" ") >= 3 for p in following[:1]
         )
         leads = familiar or _lead_to_prose(following, metrics)
         customary = appendix or _CUSTOMARY.fullmatch(name)
@@ -148,7 +148,7 @@ def _may_be_heading(paragraph: Paragraph, body: float) -> bool:
         return False
     if text[-1] in ",;" or (text[-1] in ".:" and not (number or appendix)):
         return False
-    if not number and (RELATION.search(text) or not name[:1].isalnum()):
+    if not number and (RELATION.search(text) or text[-1] == "}" or not name[:1].isalnum()):
         return False
     look = _look(paragraph.words)
     # Not every font's name tells its weight, and bitmap fonts have no name.
