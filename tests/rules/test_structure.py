@@ -39,6 +39,12 @@ CASES = [
         {"main.tex": latex(r"\begin{lemma}\label{l}So.\end{lemma} By Theorem~\ref{l}.", LEMMA)},
         "labels Lemma 1",
     ),
+    (
+        "mislabelled_reference",
+        r"\section{A}\begin{figure}\label{f}\caption{P}\end{figure}Figure~\ref{f}",
+        "labels Section 1",
+    ),
+    ("mislabelled_reference", r"\section{A}\begin{mybox}\label{d}So.\end{mybox}Lemma~\ref{d}"),
     ("missing_graphic", r"Text. \includegraphics{plot}", "plot"),
     ("missing_graphic", {"main.tex": latex(r"Text. \includegraphics{plot}"), "plot.png": b"x"}),
     ("unreferenced_float", "Text." + figure("a"), "Figure 1"),

@@ -150,6 +150,9 @@ def mislabelled_reference(subject: Subject) -> Iterator[Hit]:
     """
     paper = subject.manuscript
     names = {label.key: label.name for label in paper.labels}
+    # A label in a construct that the reader does not know seems to name its section.
+    unknown = " ".join(one.message for one in paper.notices if one.kind.startswith("unknown"))
+    doubtful = {noun for noun in _NOUNS.values() if "environment" in unknown or noun in unknown}
     for reference in paper.references:
         name = names.get(reference.key, "")
         noun, _, number = name.partition(" ")
@@ -158,7 +161,12 @@ def mislabelled_reference(subject: Subject) -> Iterator[Hit]:
         lead = before(paper.text, reference.start, 14)
         word = (lead.split() or [""])[-1].lstrip("([")
         called, actual = _NOUNS.get(word.lower()), _NOUNS.get(noun.lower())
-        if called and actual and called != actual:
+        if (
+            called
+            and actual
+            and called != actual
+            and (actual != "section" or called not in doubtful)
+        ):
             yield Hit(
                 Span(reference.start - len(lead) + lead.rfind(word), reference.end),
                 f"The text says “{word} {number}”, but “{reference.key}” labels {name}.",
