@@ -175,3 +175,8 @@ def test_a_tables_bold_header_is_not_a_heading():
     page = text(72, 720, "1 Results", 10, "B") + lines(72, 700, PROSE)
     page += lines(72, 600, ["Layout", "Depth"], font="B", leading=30) + text(72, 540, "0.78")
     assert sections(read(page)) == [(1, "1", "Results")]
+
+
+def test_headings_with_no_text_between_them_stay_apart():
+    page = lines(72, 700, PROSE) + lines(72, 600, ["A.1 First data", "A.2 Other data"], font="B")
+    assert sections(read(page)) == [(2, "A.1", "First data"), (2, "A.2", "Other data")]

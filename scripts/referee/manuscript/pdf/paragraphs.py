@@ -22,6 +22,7 @@ from referee.manuscript.pdf.words import Word
 
 NOTE_MARK = re.compile(r"\d{1,3}|[*∗⋆†‡§¶‖]{1,3}")
 
+_SUBSECTION_NUMBER = re.compile(r"(\d{1,2}|[A-Z])(\.\d{1,2}){1,3}\.? [A-Z]")
 _STOP = re.compile(r"[.?!:。？！][\"”’')\]]{0,2}\Z")
 
 
@@ -200,6 +201,8 @@ def _opens_paragraph(before: list[Line], line: Line, below: Line | None, margin:
     finished = ends_sentence(above)
     if line.words[0].rise > 0 and NOTE_MARK.fullmatch(line.words[0].text):
         return finished or short or before[0].words[0].rise > 0
+    if _SUBSECTION_NUMBER.match(line.text) and line.share(lambda font: font.bold) == 1:
+        return True
     if opens_item(line):
         in_list = opens_item(before[0]) and line.left < before[0].left + em
         return in_list or short or line.text[0] == "•" or (finished and abs(shift) > em / 2)
