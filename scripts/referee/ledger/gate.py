@@ -99,6 +99,8 @@ def _gaps(books: Books) -> Iterator[str]:
     latest = {tuple(run.assessments): run for run in books.ledger.runs if run.finished}
     for run in latest.values():
         yield from (f"run {run.number} is incomplete: {gap}" for gap in shortcomings(run.review))
+    notices = books.text.manuscript.notices
+    yield from (notice.message for notice in notices if notice.kind == "scanned-page")
     if () not in latest:
         yield "the panel has not reviewed this paper"
     elif books.ledger.vetted and (changes := unvetted(books.ledger, books.text.manuscript.text)):
