@@ -45,7 +45,19 @@ _MAGIC_ROOT = re.compile(
 _CLASS = re.compile(r"\\document(?:class|style)\s*(?:\[[^\]]{0,2000}\]\s*)?\{([^{}]*)\}")
 _INPUT = re.compile(r"\\(?:input|include|subfile)\b\s*\{?([^\s{}\\]+)")
 _SIDE_CLASSES = {"subfiles", "standalone", "letter", "scrlttr2", "beamer", "a0poster", "tikzposter"}
-_MAIN_WORDS = {"main", "paper", "ms", "manuscript", "article", "thesis", "root", "master", "book"}
+_UNLIKELY = -6
+_MAIN_WORDS = {
+    "main",
+    "paper",
+    "ms",
+    "manuscript",
+    "article",
+    "thesis",
+    "root",
+    "master",
+    "book",
+    "preprint",
+}
 _SIDE_WORDS = re.compile(
     r"supp(l\w*)?|si|sm|app(endix|endices)?|(cover)?letter|cover|rebuttal|response|reply|reviews?"
     r"|diff|changes|old|backup|bak|copy|orig(inal)?|archive|slides|talk|poster|template|samples?"
@@ -84,8 +96,14 @@ def _is_suite(folder: Path) -> bool:
 
 def _project(folder: Path, given: Path) -> Path:
     """The git root, else the folder that the user named, else the paper's own."""
-    repository = next((up for up in (folder, *folder.parents) if (up / ".git").exists()), None)
+    repository = next(filter(_is_repository, (folder, *folder.parents)), None)
     return repository or (given if given.is_dir() else folder)
+
+
+def _is_repository(folder: Path) -> bool:
+    """A home folder under version control is not a paper's project."""
+    git = folder / ".git"
+    return (git.is_file() or (git / "HEAD").is_file()) and folder != Path.home().resolve()
 
 
 def _format(main: Path) -> Format:
@@ -109,7 +127,11 @@ def _main_file(folder: Path) -> Path:
         for name in names
         if FORMATS[Path(name).suffix.lower()] == Format.LATEX
     }
-    best = _likeliest_documents(sources, folder.name) or _likeliest_others(names)
+    scores = _document_scores(sources, folder.name)
+    # A figure or a template in LaTeX yields to a paper in another format.
+    if max(scores.values(), default=_UNLIKELY) <= _UNLIKELY:
+        scores = _other_scores(names, folder.name) | scores
+    best = _highest(scores)
     if not best:
         raise RefereeError(f"no paper in {folder}: it has no {', '.join(FORMATS)} file to read")
     if len(best) > 1:
@@ -140,18 +162,18 @@ def _candidates(folder: Path) -> Iterator[str]:
                 yield (below / name).as_posix()
 
 
-def _likeliest_others(names: list[str]) -> list[str]:
-    """The shallowest papers that are not LaTeX documents; a source beats its own PDF."""
-    papers = [name for name in names if not _NOT_PAPERS.match(Path(name).name)]
-    latex = [name for name in papers if FORMATS[Path(name).suffix.lower()] == Format.LATEX]
-    stems = {name.rpartition(".")[0] for name in papers if not name.lower().endswith(".pdf")}
-    papers = latex or [
-        name for name in papers if not (name.lower().endswith(".pdf") and name[:-4] in stems)
-    ]
-    return _highest({name: -name.count("/") for name in papers})
+def _other_scores(names: list[str], folder_name: str) -> dict[str, int]:
+    """By name alone. A source beats its own PDF."""
+    sources = {name.rpartition(".")[0] for name in names if not name.lower().endswith(".pdf")}
+    return {
+        name: _name_score(name, folder_name)
+        for name in names
+        if not _NOT_PAPERS.match(Path(name).name)
+        and not (name.lower().endswith(".pdf") and name[:-4] in sources)
+    }
 
 
-def _likeliest_documents(sources: dict[str, str], folder_name: str) -> list[str]:
+def _document_scores(sources: dict[str, str], folder_name: str) -> dict[str, int]:
     live = {name: _COMMENT.sub("", text) for name, text in sources.items()}
     inputs = {name: _named(name, _INPUT.findall(text), sources) for name, text in live.items()}
     classes = {name: found[1] for name, text in live.items() if (found := _CLASS.search(text))}
@@ -178,7 +200,7 @@ def _likeliest_documents(sources: dict[str, str], folder_name: str) -> list[str]
             - 12 * (kind.strip() in _SIDE_CLASSES)
             - 12 * ("\\DIFadd" in text)
         )
-    return _highest(scores)
+    return scores
 
 
 def _name_score(name: str, folder_name: str) -> int:

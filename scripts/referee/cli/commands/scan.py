@@ -94,7 +94,7 @@ def _summary(structure: dict[str, Any]) -> list[str]:
     ]
     top = min((section["level"] for section in structure["sections"]), default=0)
     for section in structure["sections"]:
-        heading = one_line("{number} {title}  ({file}:{line})".format(**section))
+        heading = one_line("{number} {title} ({file}:{line})".format(**section))
         lines.append("  " * (section["level"] - top) + heading)
     lines.append("")
     lines += [

@@ -84,6 +84,8 @@ def _read(files: Files, main: str) -> Engine:
         read_workdir(tex, files)
     else:
         read_file(tex, main)
+        # A section that is read alone may refer to the rest of its paper.
+        tex.draft.incomplete |= not tex.setup.has_class
     if tex.setup.in_preamble:
         tex.notice("unbalanced", "there is no \\begin{document}")
     tex.finished = False
@@ -150,7 +152,8 @@ def _add_items(tex: Engine, bibliography: Bibliography) -> None:
             bibliography.entries.setdefault(entry.key, entry)
         listed.add(entry.key)
     has_source = bool(bibliography.files or draft.items)
-    unknowable = draft.unread_bibliography or (draft.incomplete and not has_source)
+    elsewhere = draft.incomplete or draft.external_documents
+    unknowable = draft.unread_bibliography or (elsewhere and not has_source)
     for citation in draft.citations:
         if citation.key not in bibliography.entries:
             citation.defined = None if unknowable else False

@@ -8,6 +8,7 @@ from referee.manuscript.latex.inputs import find_quietly, read_file
 from referee.manuscript.latex.meanings import command, environment
 from referee.manuscript.latex.output import LINE, SPACE
 from referee.manuscript.latex.references import write_in_place
+from referee.manuscript.latex.scanner import split_list
 from referee.manuscript.latex.source import Piece, made
 from referee.manuscript.latex.structure import write_heading
 from referee.manuscript.model import BlockKind, Entry, Mention, Span
@@ -18,7 +19,8 @@ _CAPITALISABLE = """cite citet citep citealt citealp citeauthor parencite textci
 _SINGLE = """citeyear citeyearpar citenum citeurl citedate citefullauthor citetalias citepalias
     fullcite footfullcite footcitetext supercite notecite pnotecite onlinecite shortcite shortciteA
     citeA citeN citeNP citeANP citeyearNP newcite citeasnoun possessivecite citeaffixed bibentry
-    citeonline citen upcite yrcite citeposs"""
+    citeonline citen ocite ycite upcite yrcite citeposs"""
+_AMSREFS_FIELDS = ("author", "title", "journal", "booktitle", "date", "year")
 _MULTIPLE = "cites parencites textcites autocites smartcites footcites supercites"
 
 
@@ -31,6 +33,8 @@ def _cite(tex: Engine, name: str) -> None:
     tex.accept("*")
     before = tex.optional("<", ">")
     _citation(tex, name, before)
+    if "amsrefs" in tex.setup.packages and tex.accept("*"):
+        tex.out.gap(SPACE)
 
 
 @command(_with_capitals(_MULTIPLE), in_maths=True)
@@ -102,7 +106,7 @@ def _bibliography(tex: Engine, name: str) -> None:
     compiled = f"{posixpath.splitext(tex.main)[0]}.bbl"
     if (
         name == "bibliography"
-        and not tex.setup.in_preamble
+        and "biblatex" not in tex.setup.packages
         and not tex.draft.items
         and not any(find_quietly(tex, [database]) for database in tex.draft.databases)
         and (found := find_quietly(tex, [compiled]))
@@ -118,12 +122,12 @@ def _newcites(tex: Engine, name: str) -> None:
     tex.argument()
 
 
-@environment("thebibliography mcitethebibliography")
+@environment("thebibliography mcitethebibliography biblist")
 def _thebibliography(tex: Engine, name: str) -> None:
-    tex.argument()
+    (tex.optional if name == "biblist" else tex.argument)()
     write_heading(tex, 1, "", made("References", tex.here()))
     # What precedes the first item is the style's definitions.
-    tex.until(r"(?=\\bibitem(?![a-zA-Z])|\\end\s*\{)")
+    tex.until(r"(?=\\(?:bib|bibitem|harvarditem)(?![a-zA-Z])|\\end\s*\{)")
     tex.open_block(BlockKind.BIBLIOGRAPHY)
     tex.on_close(lambda: _end_item(tex))
     tex.set_local(tex.out, widest=SPACE)
@@ -141,6 +145,15 @@ def _bibitem(tex: Engine, name: str) -> None:
         out.pending = max(out.pending, LINE)
     out.opener(f"[{key}]", tex.here())
     tex.draft.items.append((Entry(key, SourceSpan(*tex.here())), Span(out.mark, -1)))
+
+
+@command("bib")
+def _amsrefs_item(tex: Engine, name: str) -> None:
+    tex.accept("*")
+    _bibitem(tex, name)
+    tex.argument()
+    fields = (field.partition("=") for field in split_list(tex.argument().code))
+    tex.run_text(". ".join(value for key, _, value in fields if key.strip() in _AMSREFS_FIELDS))
 
 
 def _end_item(tex: Engine) -> None:

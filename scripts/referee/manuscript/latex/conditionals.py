@@ -11,7 +11,7 @@ from referee.manuscript.latex.definitions import (
     meaning_of,
 )
 from referee.manuscript.latex.engine import Engine
-from referee.manuscript.latex.meanings import COMMANDS, Macro, Primitive, command
+from referee.manuscript.latex.meanings import COMMANDS, Character, Macro, Primitive, command
 from referee.manuscript.latex.quantities import dimension_in, number_in, read_dimension, read_number
 from referee.manuscript.latex.scanner import split_list
 from referee.manuscript.latex.source import WORD_END, Piece
@@ -38,6 +38,8 @@ def _comparable(tex: Engine, token: str) -> object:
     if not token.startswith("\\"):
         return token
     meaning = meaning_of(tex, token[1:])
+    if isinstance(meaning, Character):
+        return meaning.body
     if isinstance(meaning, Macro):
         return meaning.parameters, meaning.body.replace(WORD_END, "")
     return meaning.name if is_defined(tex, token[1:]) else None

@@ -130,7 +130,9 @@ def _setcounter(tex: Engine, name: str) -> None:
 
 @command("stepcounter refstepcounter", in_maths=True)
 def _stepcounter(tex: Engine, name: str) -> None:
-    (step if name == "stepcounter" else number_next)(tex, tex.name_argument())
+    counter = tex.name_argument()
+    if not tex.setup.in_style:
+        (step if name == "stepcounter" else number_next)(tex, counter)
 
 
 @command("numberwithin counterwithin counterwithout @addtoreset")

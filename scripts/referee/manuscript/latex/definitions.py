@@ -7,6 +7,7 @@ from referee.manuscript.latex.meanings import (
     COMMANDS,
     MANDATORY,
     NO_VALUE,
+    Character,
     Macro,
     Meaning,
     Parameter,
@@ -21,6 +22,7 @@ from referee.manuscript.latex.source import WORD_END, Piece, made, sealed
 _PARAMETER_TEXT = re.compile(r"[^{}]*+")
 _INTERNALS = re.compile(r"\\[a-zA-Z]+@|\\@[a-zA-Z@]|\\(?:secdef|futurelet|catcode|hangindent)")
 _CATCODE = re.compile(r"`\\?(\^\^.|.)\s*=?\s*(\d+|\\[a-z]+) ?")
+_LOOKAHEAD = re.compile(r"\\(?:@ifnextchar|@ifstar|@dblarg|@testopt|secdef|@startsection)")
 _LAYOUT_SETTINGS = {"baselinestretch", "arraystretch", "normalsize"}
 # The built-in forms mark these as blocks, which an author's own layout would not.
 _KEPT_ENVIRONMENTS = {"abstract", "proof", "thebibliography", "document"}
@@ -37,7 +39,7 @@ _STRUCTURAL = word_set(
     bibitem bibliography bibliographystyle newtheorem spnewtheorem url href doi par \\ [ ] ( ) begin
     end input include hline toprule midrule bottomrule tiny scriptsize footnotesize small normalsize
     large Large LARGE huge Huge icmltitle icmlauthor icmlaffiliation icmlcorrespondingauthor
-    frontmatter mainmatter backmatter tableofcontents twocolumn Qcircuit"""
+    frontmatter mainmatter backmatter tableofcontents twocolumn Qcircuit figurename tablename"""
 )
 _MAX_PARAMETERS = 9
 
@@ -88,7 +90,9 @@ def define_macro(tex: Engine, name: str, macro: Macro, *, everywhere: bool = Fal
 def _is_internal(name: str, macro: Macro) -> bool:
     """Whether it rests on parts of LaTeX that are not followed here."""
     plain = re.sub(r"\\@(arabic|[aA]lph|[rR]oman)\s*\\c@", "", macro.body)
-    return not name.startswith("p@") and _INTERNALS.search(plain) is not None
+    # A short name such as `\name` is built in only because some class has it.
+    free = name not in _STRUCTURAL and not macro.parameters and not _LOOKAHEAD.search(plain)
+    return not free and _INTERNALS.search(plain) is not None
 
 
 def _is_layout(tex: Engine, name: str, body: str) -> bool:
@@ -152,10 +156,25 @@ def _let(tex: Engine, name: str) -> None:
     defined = control_name(tex)
     tex.accept("=")
     value = (tex.token() if name.endswith("let") else tex.argument()).text.strip()
-    meaning = meaning_of(tex, value[1:]) if value.startswith("\\") else Macro((), value)
+    meaning = _meaning_of_token(tex, value)
     # A class that unsets a command, as `\maketitle` does to `\title`, defines it anew elsewhere.
     if not (tex.setup.in_style and isinstance(COMMANDS.get(defined), Primitive)):
         tex.define(defined, meaning, everywhere=name == "global@let")
+
+
+@command("futurelet", in_maths=True)
+def _futurelet(tex: Engine, name: str) -> None:
+    defined, first = control_name(tex), tex.token()
+    if tex.peek() == "\\":
+        tex.push(following := tex.token())
+        tex.define(defined, _meaning_of_token(tex, following.text))
+    else:
+        tex.define(defined, Character((), tex.peek()))
+    tex.push(first)
+
+
+def _meaning_of_token(tex: Engine, token: str) -> Meaning:
+    return meaning_of(tex, token[1:]) if token.startswith("\\") else Character((), token)
 
 
 def _counted_parameters(tex: Engine) -> tuple[Parameter, ...]:
@@ -177,7 +196,6 @@ def _newcommand(tex: Engine, name: str) -> None:
     tex.accept("*")
     defined = control_name(tex)
     macro = Macro(_parameters(tex, name), tex.argument().code)
-    # A short name such as `\name` is built in only because some class has it.
     free = tex.meanings.get(defined) is COMMANDS.get(defined) and not macro.parameters
     if free or not (name.lower().startswith("provide") and is_defined(tex, defined)):
         define_macro(tex, defined, macro)
@@ -214,7 +232,8 @@ def _newenvironment(tex: Engine, name: str) -> None:
     if name.lower().startswith("provide") and is_defined(tex, defined):
         return
     takes_body = any(parameter[0] == "b" for parameter in parameters)
-    if defined in tex.environments and not takes_body and _is_layout(tex, defined, begin + end):
+    may_hide = takes_body and not (tex.setup.in_style and defined in _KEPT_ENVIRONMENTS)
+    if defined in tex.environments and not may_hide and _is_layout(tex, defined, begin + end):
         return
     if "Document" in name and "#" in end and not takes_body:
         begin, end = f"\\def\\end@code{{{end}}}{begin}", "\\end@code"

@@ -120,6 +120,9 @@ class Engine(Workbench):
     def call(self, macro: Macro, name: str) -> None:
         self._expansions = 0 if self.frame.buffer.is_file else self._expansions + 1
         arguments = read_arguments(self, macro.parameters) if macro.parameters else []
+        if not macro.body:
+            for argument in arguments:
+                self.leave_unused(argument)
         piece = macro.substitute(arguments, self.here(), traced=self.formula is None)
         self.spend(limits.WORK_PER_EXPANSION + piece.end)
         stack = self.stack
@@ -156,12 +159,13 @@ class Engine(Workbench):
             )
 
     def _apart(self, piece: Piece, read: Callable[[], None]) -> None:
-        self._descend()
-        saved = self.stack, self.frame, self.start
+        saved = self.stack, self.frame, self.start, self._nesting
         self.stack = [Piece(piece.buffer, piece.start, piece.end)]
-        read()
-        self.stack, self.frame, self.start = saved
-        self._nesting -= 1
+        try:
+            self._descend()
+            read()
+        finally:
+            self.stack, self.frame, self.start, self._nesting = saved
 
     def _read(self) -> None:
         stack = self.stack

@@ -9,6 +9,7 @@ from referee.manuscript.latex.source import WORD_END, made
 from referee.manuscript.model import BlockKind
 
 _PICTURES = "tikzpicture pgfpicture picture pspicture circuitikz forest"
+_CODE_NAME = re.compile("(?<!pseudo)code|verbatim|listing|^lst|python|console", re.IGNORECASE)
 _BOX_NUMBER = re.compile(r"\d+ ?")
 _KEYED = re.compile(r"\\(?:label|(?:eq|[cC]|auto)?ref|cite[pt]?)(?:\[[^][]*+\])*+\{([^{}]*+)\}")
 
@@ -23,6 +24,8 @@ def _begin(tex: Engine, _: str) -> None:
     if name == "document":
         tex.environments[name](tex, name)
         return
+    if tex.setup.in_style:
+        return  # Only its definitions matter, and a style's own environments number nothing.
     tex.open_group(name, tex.here())
     if isinstance(meaning, Macro) and is_own:
         tex.call(meaning, name)
@@ -35,9 +38,20 @@ def _begin(tex: Engine, _: str) -> None:
     elif isinstance(meaning, Primitive):
         meaning.run(tex, meaning.name)
     else:
-        tex.notice("unknown-environment", f"environment {name} is not known; its text is kept")
-        tex.optional()
-        _paragraphs(tex)
+        _unknown_environment(tex, name)
+
+
+def _unknown_environment(tex: Engine, name: str) -> None:
+    if _CODE_NAME.search(name):
+        tex.notice("unknown-environment", f"environment {name} is not known; it is read as code")
+        tex.environments["lstlisting"](tex, name)
+        return
+    tex.notice("unknown-environment", f"environment {name} is not known; its text is kept")
+    tex.optional()
+    # It may be a coloured box, in which white text can be seen.
+    tex.set_local(tex.scope, background=True)
+    tex.out.gap(PARAGRAPH)
+    tex.on_close(lambda: tex.out.gap(PARAGRAPH))
 
 
 @command("end", pure=True)
@@ -81,11 +95,6 @@ def _endgroup(tex: Engine, name: str) -> None:
         tex.write("}" if name == "egroup" else "")
     elif tex.groups[-1].name == ("{" if name == "egroup" else "\\begingroup"):
         tex.close_through(tex.groups[-1])
-
-
-def _paragraphs(tex: Engine) -> None:
-    tex.out.gap(PARAGRAPH)
-    tex.on_close(lambda: tex.out.gap(PARAGRAPH))
 
 
 @environment("quote quotation verse displayquote quoting")

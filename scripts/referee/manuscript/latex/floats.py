@@ -105,9 +105,8 @@ def write_caption(tex: Engine, text: Piece, *, numbered: bool = True) -> None:
     if numbered and counter in _PARTS:
         opening = _number_part(tex, counter, block)
     elif numbered:
-        block.noun = _printed_noun(tex, counter)
-        block.number = number_next(tex, counter, block, block.noun)
-        opening = f"{block.name}:"
+        block.number = number_next(tex, counter, block)
+        opening = f"{_printed_noun(tex, counter)} {block.number}:"
     group = tex.open_group("")
     tex.set_local(out, widest=PARAGRAPH)
     caption = tex.open_block(BlockKind.CAPTION, LINE)

@@ -278,16 +278,24 @@ def _read_style(tex: Engine, name: str, options: str) -> None:
     saved = setup.in_style, setup.options, tex.at_is_letter, tex.out.muted
     setup.in_style = tex.at_is_letter = tex.out.muted = True
     setup.options = split_list(f"{setup.class_options},{options}")
-    depth, comments = len(tex.groups), tex.comments
-    tex.comments = set()
-    read_file(tex, name)
+    depth, kept = len(tex.groups), (tex.comments, tex.unclosed, tex.work_left, setup.open_files)
+    tex.comments, tex.unclosed, setup.open_files = set(), [], list(setup.open_files)
+    failed = False
+    try:
+        tex.work_left = min(tex.work_left, limits.WORK_PER_STYLE)
+        read_file(tex, name)
+    except RefereeError:
+        failed = True
     if len(tex.groups) > depth:
         for group in tex.groups[depth:]:
             outer.saved += group.saved
             group.saved = []
         tex.close_through(tex.groups[depth])
-    tex.comments = comments
+    tex.comments, tex.unclosed, tex.work_left, setup.open_files = kept
     setup.in_style, setup.options, tex.at_is_letter, tex.out.muted = saved
+    if failed:
+        tex.spend(limits.WORK_PER_STYLE)
+        tex.notice("unsupported", f"{name} could not be followed to its end")
 
 
 @command("DeclareOption")

@@ -74,6 +74,10 @@ class Macro:
         return Piece(buffer, 0, length)
 
 
+class Character(Macro):
+    """A control sequence that was `\\let` to a character."""
+
+
 Meaning = Primitive | Macro
 COMMANDS: dict[str, Meaning] = {}
 ENVIRONMENTS: dict[str, Handler] = {}

@@ -6,7 +6,8 @@ from referee.manuscript.latex.meanings import word_set
 
 # Their commands are built in, so a copy that is shipped with the paper is not read.
 KNOWN_STYLES = word_set(
-    """algorithm algorithm2e algorithmic algorithmicx algpseudocode amsfonts amsmath amssymb amsthm
+    """algorithm algorithm2e algorithmic algorithmicx algpseudocode amsfonts amsmath amsrefs
+    amssymb amsthm apacite
     array babel biblatex booktabs breakurl calc caption cite cleveref color colortbl comment
     enumitem environ epsf epsfig eso-pic etoolbox fancyhdr float forloop geometry graphics graphicx
     hyperref ifthen lastpage lineno listings longtable mathtools microtype minted multirow natbib

@@ -96,7 +96,7 @@ def _crefname(tex: Engine, name: str) -> None:
     tex.setup.reference_names[name[:4], counter] = singular, plural
 
 
-@command("externaldocument externalcitedocument zexternaldocument myexternaldocument")
+@command("externaldocument externalcitedocument zexternaldocument")
 def _external(tex: Engine, name: str) -> None:
     prefix = tex.optional_code().strip()
     tex.optional()

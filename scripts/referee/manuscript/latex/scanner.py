@@ -12,6 +12,7 @@ _BLANK = r"[ \t\x01]*+"
 _GAP = re.compile(rf"{_BLANK}(?:(?:%[^\n]*+)?\n{_BLANK}(?!\n)|%[^\n]*+)*+")
 _AFTER_WORD = re.compile(r"\x01|[ \t]*+(?:\n[ \t]*+(?!\n))?")
 _TOKEN = re.compile(rf"{CONTROL}|.", re.DOTALL)
+_COMMENT = re.compile("%.*")
 _FAST_DEPTH = 6
 _GROUP = re.compile(
     r"\{(?:[^{}\\%]++|\\.|" * _FAST_DEPTH + "(?!)" + r")*+\}" * _FAST_DEPTH, re.DOTALL
@@ -75,7 +76,9 @@ class Scanner:
             frame = stack[-1]
             text = frame.buffer.text
             if frame.start < frame.end and text[frame.start] in " \t\n%\x01":
-                frame.start = _end(_GAP, frame)
+                start, frame.start = frame.start, _end(_GAP, frame)
+                for comment in _COMMENT.finditer(text, start, frame.start):
+                    self.keep_comment(frame, *comment.span())
             if frame.start < frame.end:
                 return frame
             stack.pop()

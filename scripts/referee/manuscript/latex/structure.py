@@ -79,6 +79,8 @@ def write_title(tex: Engine, owner: Section | Block, title: Piece) -> None:
 @command("appendix appendices")
 def _appendix(tex: Engine, name: str) -> None:
     setup = tex.setup
+    if setup.in_preamble:
+        return
     top, second = ("section", "subsection")
     if setup.has_chapters:
         top, second = "chapter", "section"
@@ -95,7 +97,7 @@ environment("appendices appendix")(_appendix)
 
 @command("frontmatter mainmatter backmatter")
 def _matter(tex: Engine, name: str) -> None:
-    tex.setup.main_matter = name == "mainmatter"
+    tex.setup.main_matter = name == "mainmatter" or tex.setup.in_preamble
 
 
 def _postponed(tex: Engine, name: str, *pieces: Piece) -> bool:
@@ -112,7 +114,7 @@ def _front_command(names: str) -> str:
     return f"{names} " + " ".join(f"front@{name}" for name in names.split())
 
 
-@command(_front_command("title Title icmltitle subtitle"))
+@command(_front_command("title Title TITLE icmltitle subtitle"))
 def _title(tex: Engine, name: str) -> None:
     tex.optional()
     title = tex.argument()
@@ -148,7 +150,7 @@ def _front_matter(tex: Engine, name: str) -> None:
     tex.close_through(group)
 
 
-@command("front@abstract Abstract")
+@command("front@abstract Abstract ABSTRACT")
 def _abstract_command(tex: Engine, name: str) -> None:
     text = tex.argument()
     if not _postponed(tex, "abstract", text):
@@ -159,6 +161,8 @@ def _abstract_command(tex: Engine, name: str) -> None:
 def _abstract(tex: Engine, name: str) -> None:
     if tex.groups[-1].name.removesuffix("*") != "abstract" and tex.peek() == "{":
         _abstract_command(tex, name)
+    elif tex.setup.in_style:
+        return
     elif tex.setup.in_preamble:
         _postponed(tex, "abstract", tex.environment_body())
     else:

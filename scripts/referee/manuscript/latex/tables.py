@@ -59,8 +59,7 @@ def _open_cell(tex: Engine, grid: Grid) -> None:
     cell = grid.cell = Cell(tex.out.mark, tex.out.mark)
     tex.open_group(_CELL)
     tex.set_local(tex.out, widest=SPACE)
-    if grid.coloured_row:
-        tex.set_local(tex.scope, background=True)
+    tex.set_local(tex.scope, background=grid.coloured_row or tex.scope.background)
 
     def close() -> None:
         cell.end = tex.out.mark
@@ -124,8 +123,9 @@ def _rule(tex: Engine, name: str) -> None:
 
 @command("multicolumn")
 def _multicolumn(tex: Engine, name: str) -> None:
-    columns, _, text = number_in(tex, tex.argument()), tex.argument(), tex.argument()
+    columns, layout, text = number_in(tex, tex.argument()), tex.argument(), tex.argument()
     if grid := tex.scope.grid:
+        tex.scope.background |= "color" in layout.text
         grid.cell.columns = max(1, min(columns, _MAX_SPAN))
     tex.run_group(text)
 
@@ -139,7 +139,10 @@ def _repeated_head(tex: Engine, name: str) -> None:
 @command("cellcolor rowcolor rowcolors columncolor", in_maths=True)
 def _colour_cells(tex: Engine, name: str) -> None:
     skip_arguments(tex, {"rowcolors": "ommm", "rowcolor": "omoo"}.get(name, "om"))
-    tex.set_local(tex.scope, background=True)
+    if tex.scope.grid:
+        tex.scope.background = True  # until the cell ends, whatever braces stand around this
+    else:
+        tex.set_local(tex.scope, background=True)
     if name == "rowcolor" and tex.scope.grid:
         tex.scope.grid.coloured_row = True
 

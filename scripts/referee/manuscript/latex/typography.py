@@ -12,6 +12,7 @@ from referee.manuscript.latex.engine import UNKNOWN, Engine
 from referee.manuscript.latex.inputs import later
 from referee.manuscript.latex.meanings import (
     COMMANDS,
+    Handler,
     Macro,
     by_name,
     command,
@@ -219,7 +220,7 @@ def _unknown(tex: Engine, name: str) -> None:
     setup = tex.setup
     if name.isspace():
         tex.out.gap(SPACE)
-    elif begin := tex.environments.get(name) or tex.environments.get(name.removesuffix("*")):
+    elif begin := _bare_environment(tex, name):
         begin(tex, name)
     elif name.startswith("end") and name[3:].removesuffix("*") in tex.environments:
         return
@@ -239,6 +240,13 @@ def _unknown(tex: Engine, name: str) -> None:
         if not setup.quiet:
             tex.notice("unknown-command", f"\\{name} is not known; its arguments are kept as text")
         _skip_options(tex)
+
+
+def _bare_environment(tex: Engine, name: str) -> Handler | None:
+    """An author's environment may be built on another's command, such as `\\equation`."""
+    if name == "abstract" or not (tex.frame.buffer.is_file or tex.setup.in_preamble):
+        return tex.environments.get(name) or tex.environments.get(name.removesuffix("*"))
+    return None
 
 
 def _skip_declaration(tex: Engine) -> None:

@@ -36,7 +36,7 @@ def _hide_from_here(tex: Engine, reason: str) -> None:
 
     def reveal() -> None:
         nonlocal ended
-        if not ended and out.mark > mark:
+        if not ended and out.mark > mark and not (reason == "white" and tex.scope.background):
             last = out.origins[-1]
             origin = (file, start, max(start, last[2]) if last[0] == file else start + 1)
             _set_hidden(tex, out.take(mark), origin, reason)
@@ -89,6 +89,11 @@ def _color(tex: Engine, name: str) -> None:
     _switch(tex, "white", invisible=_is_white(tex) and not tex.scope.background)
 
 
+@command("normalcolor", pure=True)
+def _normalcolor(tex: Engine, name: str) -> None:
+    _switch(tex, "white", invisible=False)
+
+
 @command("textcolor mathcolor", in_maths=True)
 def _textcolor(tex: Engine, name: str) -> None:
     invisible = _is_white(tex) and not tex.scope.background
@@ -97,7 +102,7 @@ def _textcolor(tex: Engine, name: str) -> None:
 
 def _show_unless(tex: Engine, reason: str, *, invisible: bool) -> None:
     text = tex.argument()
-    if invisible:
+    if invisible and not (reason == "white" and "\\cellcolor" in text.text):
         _hide(tex, text, reason)
     else:
         tex.run_group(text)
@@ -109,6 +114,12 @@ def _colorbox(tex: Engine, name: str) -> None:
         _is_white(tex)
     coloured = not _is_white(tex)
     tex.run_group(tex.argument(), lambda: tex.set_local(tex.scope, background=coloured))
+
+
+@command("tcbox")
+def _tcbox(tex: Engine, name: str) -> None:
+    tex.optional()
+    tex.run_group(tex.argument(), lambda: tex.set_local(tex.scope, background=True))
 
 
 @command("pagecolor")
@@ -161,8 +172,7 @@ def _scaled(tex: Engine, name: str) -> None:
         invisible = min(size, _points(tex, tex.argument())) < _INVISIBLE_POINTS
     else:
         tex.optional()
-        # Large drawings are scaled down a long way, and stay visible.
-        invisible = size < _INVISIBLE_SCALE and not tex.scope.float
+        invisible = size < _INVISIBLE_SCALE
     _show_unless(tex, "tiny" if "box" in name else "transparent", invisible=invisible)
 
 

@@ -19,24 +19,26 @@ LAYOUT = {
         phantomsection FloatBarrier onecolumn raggedbottom flushbottom singlespacing doublespacing
         onehalfspacing linenumbers nolinenumbers makeindex makeglossaries printindex balance null
         endhead endfoot endlastfoot IEEEpeerreviewmaketitle IEEEoverridecommandlockouts qed hss vss
-        normalcolor arraybackslash DontPrintSemicolon SetAlgoLined SetAlgoNoLine LinesNumbered
+        arraybackslash DontPrintSemicolon SetAlgoLined SetAlgoNoLine LinesNumbered showyourwork
         SetAlgoVlined ExplSyntaxOff BooleanTrue BooleanFalse endcsname onecolumngrid twocolumngrid
         startdata enddata nointerlineskip samepage cprotect robustify ignorespacesafterend
         theendnotes sloppypar justifying RaggedRight Centering appendixpage addappheadtotoc
         footnoterule nopagecolor tightlist restoregeometry goodbreak filbreak smaller larger
-        processdelayedfloats currenttime kill appendixtitleon appendixtitletocon IEEEQED centerlast
-        sloppybottom insertcredits BIBentrySTDinterwordspacing BIBentryALTinterwordspacing EOS
-        printcredits morecmidrules listoftodos Indp Indm""",
-    "_": "quad qquad hfill hfil dotfill hrulefill enspace enskip thinspace space nobreakspace newblock",
+        processdelayedfloats currenttime kill VerbatimEnvironment obeylines endrefsection
+        appendixtitleon appendixtitletocon IEEEQED centerlast sloppybottom insertcredits
+        BIBentrySTDinterwordspacing BIBentryALTinterwordspacing EOS printcredits morecmidrules
+        listoftodos Indp Indm""",
+    "_": """quad qquad hfill hfil dotfill hrulefill enspace enskip thinspace space nobreakspace
+        newblock""",
     "/": "newline BlankLine and And AND",
     "o_": "linebreak",
     "o|": "cleartooddpage cleartoevenpage",
-    "|": """newpage clearpage cleardoublepage bigskip medskip smallskip vfill vfil eject bigbreak
-        medbreak smallbreak columnbreak endgraf""",
+    "|": """acks acknowledgments newpage clearpage cleardoublepage bigskip medskip smallskip vfill
+        vfil eject bigbreak medbreak smallbreak columnbreak endgraf""",
     "o": """pagebreak nopagebreak nolinebreak footnotemark printbibliography printglossary
         printglossaries printnoidxglossary printnoidxglossaries printacronyms addlinespace
         allowdisplaybreaks printnomenclature glsaddall lipsum blindtext Blindtext modulolinenumbers
-        centerfloat printendnotes newrefsection""",
+        centerfloat printendnotes printbibheading newrefcontext printunsrtglossary newrefsection""",
     "b": "hbox vbox vtop hrule vrule",
     "=n": "penalty",
     "nm": "write",
@@ -52,19 +54,20 @@ LAYOUT = {
         acmISBN acmYear acmJournal acmVolume acmNumber acmArticle acmMonth acmPrice copyrightyear
         startPage SetKwSty SetAlCapSkip IncMargin DecMargin printAffiliationsAndNotice everymath
         everydisplay everypar pdfinfo bibfont tablewidth endnotemark sethlcolor script mathversion
-        lstloadlanguages received accepted""",
+        savetabu KOMAoptions DocumentMetadata editor lstloadlanguages received accepted""",
     "om": """bookmark captionsetup fancyhead fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot
         ccsdesc Description usemintedstyle deleted""",
     "mom": "newcolumntype",
     "mo": "ProvidesPackage ProvidesClass ProvidesFile",
-    "mm": """ThisCenterWallPaper ThisLLCornerWallPaper ThisLRCornerWallPaper setlength addtolength
-        settowidth settoheight settodepth markboth addtocontents PassOptionsToPackage
-        PassOptionsToClass PackageWarning PackageInfo ClassWarning icmlsetsymbol defcitealias
-        DeclareUnicodeCharacter crefalias creflabelformat crefformat Crefformat AtBeginEnvironment
-        AtEndEnvironment bibAnnote""",
+    "mm": """newunicodechar defbibheading ThisCenterWallPaper ThisLLCornerWallPaper
+        ThisLRCornerWallPaper settowidth settoheight settodepth markboth addtocontents
+        PassOptionsToPackage PassOptionsToClass PackageWarning PackageInfo ClassWarning
+        icmlsetsymbol defcitealias DeclareUnicodeCharacter crefalias creflabelformat crefformat
+        Crefformat AtBeginEnvironment AtEndEnvironment bibAnnote""",
     "omm": "rule pdfbookmark nomenclature",
     "mmm": "addcontentsline PackageError ClassError",
-    "mmmm": "usefont",
+    "mmmm": "usefont pretocmd apptocmd",
+    "ommmmm": "patchcmd",
     "ommm": "acmConference",
     "smommmgo": "titleformat",
     "smmmmo": "titlespacing",
@@ -91,6 +94,7 @@ LAYOUT_IN_MATHS = {
     "_": ", ; : > medspace thickspace",
     "sm_": "hspace",
     "sm": "vspace addvspace",
+    "mm": "setlength addtolength",
     "m": "mspace",
     "o": "displaybreak",
     "om": "index",
@@ -102,14 +106,14 @@ LAYOUT_IN_MATHS = {
 WRAPPERS = {
     "|": """center flushleft flushright titlepage frontmatter landscape samepage sloppypar framed
         singlespace doublespace onehalfspace widetext ruledtabular linenumbers acknowledgments
-        acknowledgements acks ack icmlauthorlist leftbar fullwidth strip graphicalabstract
-        tabbing""",
+        acknowledgements acks ack icmlauthorlist leftbar fullwidth strip bibdiv anonsuppress
+        graphicalabstract tabbing""",
     ".": "NoHyper sideways",
     "o|": "threeparttable refsection refsegment bibunit acronym",
     "m|": "spacing otherlanguage adjustbox multicols turn",
-    "om|": "addmargin",
+    "om|": "addmargin refcontext",
     "mm|": "adjustwidth changemargin CJK",
-    "ooom|": "minipage varwidth",
+    "ooom|": "minipage varwidth boxedminipage",
 }
 # Commands that rules ask about.
 RECORDED = word_set(

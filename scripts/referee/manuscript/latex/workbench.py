@@ -122,6 +122,8 @@ class Workbench(Scanner):
     def notice(self, kind: str, message: str, origin: Origin | None = None) -> None:
         origin = origin or self.here()
         notices = self.draft.notices
+        if kind == "unbalanced" and any(noted == "unsupported" for noted, _ in notices):
+            kind = "unclear"  # The missing half may be in the code that was not followed.
         if not self.setup.in_style and len(notices) < MAX_NOTICES:
             notices.setdefault((kind, message), Notice(kind, message, SourceSpan(*origin)))
 
@@ -130,8 +132,10 @@ class Workbench(Scanner):
             self.draft.asides.append(Aside(kind, SourceSpan(*origin), text, reason))
 
     def leave_unused(self, piece: Piece) -> None:
-        if piece.buffer.is_file and piece.text.strip():
-            self.set_aside(AsideKind.UNUSED, piece.origin)
+        origin, length = piece.buffer.locate(piece.start, piece.end)
+        written_there = length == piece.end - piece.start == origin[2] - origin[1]
+        if written_there and origin is not piece.buffer.origin and piece.text.strip():
+            self.set_aside(AsideKind.UNUSED, origin)
 
     def record(self, name: str, *arguments: str) -> None:
         """Notes the author's use of a command that rules ask about."""

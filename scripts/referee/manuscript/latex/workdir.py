@@ -22,12 +22,13 @@ def read_workdir(tex: Engine, files: Files) -> None:
         if not path.name.endswith(".proc.tex") and not path.name.startswith(".")
     )
     titles = _titles(files)
+    bodies = (load(tex, f"sections/{part}.tex").code for part in present)
+    if not any(body.strip() for body in bodies):
+        raise RefereeError(f"{files.paper.folder / 'sections'} has no text to read")
     for part in dict.fromkeys([_ABSTRACT, *titles, *present]):
         name = f"sections/{part}.tex"
         if files.exists(name) and part in present:
             _read_section(tex, name, part, titles.get(part) or part.replace("_", " ").title())
-    if not present:
-        raise RefereeError(f"{files.paper.folder / 'sections'} has no section to read")
     tex.draft.databases["refs.bib"] = (tex.main, 0, 0)
 
 
