@@ -1,18 +1,24 @@
 """Gathers a paper's standing for the reports."""
 
+from referee.errors import RefereeError
 from referee.ledger.books import Books
 from referee.ledger.gate import judge
 from referee.ledger.runs import summary_of
-from referee.panel.issue import Status
+from referee.ledger.splice import Splice
+from referee.panel.issue import MANUAL_CHECK, Bucket, Issue, Status
 from referee.reports.model import AppliedPatch, History, Report
 
 
 def report_of(books: Books, *, compiling: bool = False) -> Report:
     ledger, checked = books.ledger, books.checked
     return Report(
+        paper=books.paper,
+        folder=books.workspace.folder,
         manuscript=checked.manuscript,
         gate=judge(books, compiling=compiling),
         issues=books.issues,
+        acceptable=[issue.id for issue in acceptable_issues(books)],
+        awaiting_closer=_awaiting_closer(books),
         findings=checked.findings,
         rules_not_run={skipped.rule: skipped.reason for skipped in checked.not_run},
         runs=[summary_of(run) for run in ledger.runs if not run.abandoned],
@@ -22,6 +28,34 @@ def report_of(books: Books, *, compiling: bool = False) -> Report:
         history=_history(books),
         regate=ledger.regate,
     )
+
+
+def acceptable_issues(books: Books) -> list[Issue]:
+    """The open fix-now issues whose exact edits have not been made, and still fit the source."""
+    made = {edit for p in books.ledger.patches if not p.reverted for edit in p.replacements}
+    wanted = (i for i in books.issues if i.status == Status.OPEN and i.bucket == Bucket.FIX_NOW)
+    return [i for i in wanted if not made.issuperset(i.edits) and _fits(books, i)]
+
+
+def _fits(books: Books, issue: Issue) -> bool:
+    splice = Splice(books.checked.files, books.checked.manuscript)
+    try:
+        for edit in issue.edits:
+            splice.replace(edit)
+    except RefereeError:
+        return False
+    return True
+
+
+def _awaiting_closer(books: Books) -> list[str]:
+    patched = {name for p in books.ledger.patches if not p.reverted for name in p.issues}
+    current = books.text_digest
+    return [
+        issue.id
+        for issue in books.issues
+        if issue.status == Status.OPEN and issue.category != MANUAL_CHECK
+        if issue.judged_text != current and (issue.id in patched or issue.span is None)
+    ]
 
 
 def _history(books: Books) -> History | None:

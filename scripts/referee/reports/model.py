@@ -1,10 +1,12 @@
 """What the reports are made from."""
 
 from enum import StrEnum
+from pathlib import Path
 
 from msgspec import Struct
 
 from referee.findings import Finding, Replacement
+from referee.manuscript.files import Paper
 from referee.manuscript.model import Manuscript
 from referee.panel.cost import Estimate
 from referee.panel.issue import Issue, Status
@@ -96,9 +98,13 @@ class History(Struct):
 class Report(Struct, kw_only=True):
     """A paper's standing now. Spans and locations are those of `manuscript`."""
 
+    paper: Paper
+    folder: Path  # of its workspace
     manuscript: Manuscript
     gate: Gate
     issues: list[Issue]  # of every run and status, ranked
+    acceptable: list[str]  # open fix-now issues whose edits still fit the source
+    awaiting_closer: list[str]  # open issues whose passage was edited, and not judged since
     findings: list[Finding]  # the linters'
     rules_not_run: dict[str, str]  # why, by rule
     runs: list[RunSummary]

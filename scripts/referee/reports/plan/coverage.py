@@ -1,0 +1,83 @@
+"""How far the review goes: where it falls short, what it left out, and what it may have missed."""
+
+from collections.abc import Iterator
+
+from referee.manuscript.files import Format
+from referee.manuscript.model import BlockKind
+from referee.panel.settings import ResultsMode, Tier
+from referee.reports.model import Readiness, Report, RunSummary
+from referee.reports.plan.phrases import Phrases
+
+_MOST_NAMED = 6
+
+
+def standing_runs(report: Report) -> list[RunSummary]:
+    """The last full run of the panel and of each assessment, and those on changes since."""
+    standing: dict[tuple[str, ...], list[RunSummary]] = {}
+    for run in report.runs:
+        if run.result.done:
+            earlier = standing.get(tuple(run.assessments), []) if run.changed_passages else []
+            standing[tuple(run.assessments)] = [*earlier, run]
+    return sorted((run for runs in standing.values() for run in runs), key=lambda run: run.number)
+
+
+def panel_runs(report: Report) -> list[RunSummary]:
+    return [run for run in standing_runs(report) if not run.assessments]
+
+
+def warnings_of(report: Report, say: Phrases) -> list[str]:
+    if not report.runs:
+        return [say("warning.no_review")]
+    gaps = (o.text for o in report.gate.obstacles if o.cause == Readiness.INCOMPLETE_REVIEW)
+    return [say("warning.incomplete", gap=gap) for gap in gaps]
+
+
+def outlook_of(report: Report, say: Phrases) -> list[str]:
+    """Whether more is likely to be found, from how far independent reviewers overlapped."""
+    runs = panel_runs(report)
+    if not runs or not runs[0].result.complete:
+        return []
+    unfound = runs[0].result.likely_unfound
+    if unfound is None:
+        return []
+    return [say("overview.more_likely", n=unfound) if unfound else say("overview.little_more")]
+
+
+def limits_of(report: Report, say: Phrases) -> list[str]:
+    """Our own account of what was not checked."""
+    return list(dict.fromkeys((*_limits_of_runs(report, say), *_limits_of_scope(report, say))))
+
+
+def _limits_of_runs(report: Report, say: Phrases) -> Iterator[str]:
+    runs = standing_runs(report)
+    if (panel := panel_runs(report)) and panel[-1].changed_passages:
+        yield say("limit.only_changes", n=panel[-1].changed_passages)
+    for run in runs:
+        settings = run.result.settings
+        if run.tier == Tier.IN_CONTEXT:
+            yield say("limit.no_isolation")
+        elif run.tier in (Tier.MCP, Tier.UNSTATED):
+            yield say("limit.unknown_isolation")
+        if not settings.verify:
+            yield say("limit.no_skeptics")
+        if settings.results_mode == ResultsMode.PROPOSAL:
+            yield say("limit.proposal")
+        yield from run.limits
+    unverified = [issue.id for issue in report.open_issues if issue.unverified]
+    if unverified and all(run.result.settings.verify for run in runs):
+        yield say("limit.unverified", ids=say.listed(unverified, _MOST_NAMED))
+
+
+def _limits_of_scope(report: Report, say: Phrases) -> Iterator[str]:
+    manuscript = report.manuscript
+    if manuscript.graphics or manuscript.blocks_of(BlockKind.FIGURE):
+        yield say("limit.pictures")
+    if manuscript.bibliography.entries or manuscript.blocks_of(BlockKind.BIBLIOGRAPHY):
+        yield say("limit.references")
+    if manuscript.format == Format.LATEX and report.gate.pages is None:
+        yield say("limit.build")
+    by_reason: dict[str, list[str]] = {}
+    for rule, reason in report.rules_not_run.items():
+        by_reason.setdefault(reason, []).append(rule)
+    for reason, rules in by_reason.items():
+        yield say("limit.rules", rules=say.listed(rules, _MOST_NAMED), reason=reason)

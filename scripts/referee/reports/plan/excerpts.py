@@ -1,0 +1,44 @@
+"""How much of a card the terminal and Markdown show."""
+
+from referee.reports.plan.model import Card, Group, Passage, Plan
+from referee.reports.text import one_line
+
+QUOTE, PROSE, LINE = 170, 290, 140  # characters
+_QUOTES_SHOWN = 2
+_NAMED = 4
+_IDS_NAMED = 10
+
+
+def clipped(plan: Plan, text: str, width: int) -> str:
+    return one_line(text, None if plan.whole else width)
+
+
+def quoted(plan: Plan, card: Card) -> list[Passage]:
+    return [passage for passage in card.passages[: _most(plan, _QUOTES_SHOWN)] if passage.quote]
+
+
+def facts(plan: Plan, card: Card) -> list[tuple[str, str]]:
+    """The labelled lines that follow a card's quotes."""
+    say = plan.say
+    further = [passage.place for passage in card.passages[len(quoted(plan, card)) or 1 :]]
+    others = [
+        f"{name} ({other.title or other.summary})" if plan.whole else name
+        for name, other in card.others.items()
+    ]
+    rows = {
+        "also": say.listed(list(dict.fromkeys(further)), _most(plan, _NAMED), "join.clauses"),
+        "same_cause": say.listed(others, _most(plan, _IDS_NAMED)),
+        "falls": say.listed(card.falls, _most(plan, _NAMED)),
+        "action": clipped(plan, card.action, PROSE),
+    }
+    return [(say(f"card.{label}"), text) for label, text in rows.items() if text]
+
+
+def folded_line(plan: Plan, group: Group) -> str:
+    ids = plan.say.listed([card.id for card in group.folded], _IDS_NAMED)
+    only = len(group.folded) == len(group.cards)
+    return ids if only else plan.say("join.folded", n=len(group.folded), ids=ids)
+
+
+def _most(plan: Plan, limit: int) -> int | None:
+    return None if plan.whole else limit
