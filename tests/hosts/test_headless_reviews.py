@@ -97,7 +97,8 @@ def test_a_rate_limit_a_server_error_and_a_hang_are_outlived(lab, review, is_com
 def test_a_killed_run_resumes_where_it_was(lab, review, is_complete, ending):
     asked, over = threading.Event(), threading.Event()
     brain = with_mishaps(lambda request: asked.set() or (over.wait(60) and Fail(401)))
-    with lab.start(*review, brain=brain) as process:
+    # A test run that was started in the background has inherited a deafness to Ctrl-C.
+    with lab.start("env", "--default-signal=INT", *review, brain=brain) as process:
         assert asked.wait(60)
         os.killpg(process.pid, ending)
         assert process.wait(60) == {signal.SIGINT: 130, signal.SIGKILL: -signal.SIGKILL}[ending]
