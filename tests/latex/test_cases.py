@@ -45,3 +45,12 @@ def test_real_paper(name, shared_data, referee):
     assert set(scan["labels"]) - {"eq:plump"} == set(truth["labels"])
     assert set(truth["files"]) - set(truth["written_by_tex"]) <= set(scan["files"])
     assert [notice for notice in scan["notices"] if notice["kind"] == "unbalanced"] == []
+
+
+@pytest.mark.parametrize(("line_end", "encoding"), [("\r\n", "utf-16"), ("\r", "utf-8-sig")])
+@pytest.mark.parametrize("name", ["numbering.tex", "programming.tex"])
+def test_line_ends_and_encoding_change_nothing(name, line_end, encoding, tmp_path, referee):
+    clean = Path(__file__).parent / "documents" / name
+    (tmp_path / name).write_bytes(clean.read_text("utf-8").replace("\n", line_end).encode(encoding))
+    for command in (["text"], ["scan", "--json"]):
+        assert referee(*command, tmp_path / name) == referee(*command, clean)

@@ -37,6 +37,7 @@ BIB = '@book{marsh, author={Zo\\"e Marsh and B. Fenn}, title={{P}onds}, year=201
         (r"\qty{9.81}{\metre\per\second\squared}, \num{1.2e-3}", "9.81 m/s², 1.2 × 10⁻³"),
         (r"\newacronym{ai}{AI}{artificial ice}\Gls{ai}; \glspl{ai}", "Artificial ice (AI); AIs"),
         (r"\begin{tikzpicture}\node{A};\end{tikzpicture}a \tikz\draw (0,0);b", "a b"),
+        (r"$$x \raisebox{1pt}{$\cdot$} y \eqno(7)$$", r"$$ x \cdot y $$ (7)"),
         (r"\sbox0{kept}a \usebox0", "a kept"),
         (r"\url{http://a.org/~b%20c} \href{http://d.org}{site}", "http://a.org/~b%20c site"),
         (ONE_DOT + r"\eg this, \eg. that", "e.g. this, e.g. that"),

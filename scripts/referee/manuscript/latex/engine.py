@@ -294,7 +294,7 @@ class Engine(Workbench):
             return None
         for index in range(1, len(parts), 2):
             meaning = self.meanings.get(parts[index])
-            if meaning and (isinstance(meaning, Macro) or meaning.in_maths):
+            if isinstance(meaning, Macro) or (meaning and meaning.in_maths):
                 return None
             parts[index] = sealed(f"\\{meaning.name if meaning else parts[index]}")
         self._symbols[name] = "".join(parts)

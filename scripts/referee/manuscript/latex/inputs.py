@@ -1,9 +1,9 @@
 """Follows inputs, classes and packages, and the beginning and end of the document."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from referee.errors import RefereeError
 from referee.manuscript.files import Files, OutsideProjectError
@@ -30,34 +30,39 @@ _WITHOUT_LABELS = re.compile(
 _STYLE_SUFFIXES = (".sty", ".cls", ".clo", ".def", ".cfg")
 
 
-def find(tex: Engine, names: Iterable[str], folders: Iterable[str] = ()) -> str | None:
+def find(tex: Engine, names: list[str], folders: Iterable[str] = ()) -> str | None:
     """The first of these files that exists, in an imported folder or beside the main file."""
-    if tex.files is None:
+    files = tex.files
+    if files is None or "\0" in names[0]:
         return None
-    names = list(names)
-    for folder in (*reversed(tex.setup.import_folders), "", *folders):
+    for base in (*reversed(tex.setup.import_folders), "", *folders):
         for written in names:
-            name = posixpath.normpath(posixpath.join(folder, written))
-            tex.spend(1000)
-            if name in tex.draft.written or tex.files.exists(name):
-                return name if name in tex.draft.written else tex.files.name(name)
-    return next(filter(None, (_in_any_case(tex.files, name) for name in names)), None)
+            name = posixpath.normpath(posixpath.join(base, written))
+            if name in tex.draft.written:
+                return name
+            for spelling in _on_disk(tex, files, name):
+                if files.exists(spelling):
+                    return files.name(spelling)
+    # Asking binds the result to the file's absence, and refuses a name outside the project.
+    return files.name(names[0]) if files.exists(names[0]) else None
 
 
-def _in_any_case(files: Files, written: str) -> str | None:
-    """TeX Live tries a file's name in every letter case before it gives up."""
-    folder, name = posixpath.split(posixpath.normpath(written))
-    if "\0" in written or not os.path.isdir(path := files.path(folder)):  # noqa: PTH112
-        return None
-    matches = (other for other in os.listdir(path) if other.lower() == name.lower())  # noqa: PTH208
-    found = (files.name(posixpath.join(folder, other)) for other in sorted(matches))
-    return next(filter(files.exists, found), None)
+def _on_disk(tex: Engine, files: Files, name: str) -> list[str]:
+    """The names in any letter case, as TeX Live seeks them, with the exact one first."""
+    folder, base = posixpath.split(name)
+    if folder not in tex.setup.listings:
+        listing = tex.setup.listings[folder] = {}
+        with suppress(OSError, ValueError, OutsideProjectError):
+            for path in files.path(folder).iterdir():
+                listing.setdefault(path.name.lower(), []).append(posixpath.join(folder, path.name))
+    found = tex.setup.listings[folder].get(base.lower(), [])
+    return sorted(found, key=lambda other: (other != name, other))
 
 
 def locate(tex: Engine, written: str, *names: str) -> str | None:
     """Like `find`, and says why when the file cannot be read."""
     try:
-        name = find(tex, names)
+        name = find(tex, list(names))
     except OutsideProjectError as error:
         tex.notice("outside-project", str(error))
         return None
@@ -67,7 +72,7 @@ def locate(tex: Engine, written: str, *names: str) -> str | None:
     return name
 
 
-def find_quietly(tex: Engine, names: Iterable[str], folders: Iterable[str] = ()) -> str | None:
+def find_quietly(tex: Engine, names: list[str], folders: Iterable[str] = ()) -> str | None:
     try:
         return find(tex, names, folders)
     except OutsideProjectError as error:

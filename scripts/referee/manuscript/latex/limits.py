@@ -10,7 +10,7 @@ MAX_SOURCE_CHARACTERS = 20_000_000
 MAX_NOTICES = 200
 
 # Work is counted in characters scanned or produced, so time stays linear in the source's size.
-BASE_WORK = 40_000_000
-WORK_PER_SOURCE_CHARACTER = 100
+BASE_WORK = 20_000_000
+WORK_PER_SOURCE_CHARACTER = 40
 WORK_PER_EXPANSION = 100
 WORK_PER_STYLE = 5_000_000

@@ -274,6 +274,25 @@ def _intertext(tex: Engine, name: str) -> None:
         _unwritten(tex, formula)
 
 
+@command("raisebox", pure=True)
+def _raisebox(tex: Engine, name: str) -> None:
+    tex.argument(), tex.optional(), tex.optional()
+    piece = tex.argument()
+    text = piece.code.strip()
+    if not tex.formula:
+        tex.run_group(piece)
+    elif text.count("$") == 2 and text[0] == text[-1] == "$":
+        tex.push_text(f" {text[1:-1]} ")
+    else:
+        tex.push_text(f"\\text{{{text}}}")
+
+
+@command("eqno leqno", in_maths=True)
+def _eqno(tex: Engine, name: str) -> None:
+    if number := tex.until(r"(?=\$\$|\\\]|\\end\b)"):
+        tex.push_text(f"\\tag{{{tex.render(number).strip('()')}}}")
+
+
 @command("mathchoice", pure=True)
 def _mathchoice(tex: Engine, name: str) -> None:
     tex.push([tex.argument() for _ in range(4)][1])

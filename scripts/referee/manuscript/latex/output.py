@@ -4,7 +4,7 @@ It is a list of parts, and a *mark* is an index into that list. Marks stay valid
 rewritten, as a forward reference is, and become offsets only at the end.
 """
 
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from referee.manuscript.latex.source import Origin
 from referee.manuscript.sourcemap import SourceMap
@@ -71,10 +71,9 @@ class Output:
     def finish(self) -> tuple[str, SourceMap, list[int]]:
         """The text, its map, and the offset of each mark."""
         offsets = [0, *accumulate(map(len, self.parts))]
-        kept = [mark for mark, part in enumerate(self.parts) if part]
-        origins = [self.origins[mark] for mark in kept]
+        origins = list(compress(self.origins, self.parts))
         source_map = SourceMap(
-            [offsets[mark] for mark in kept],
+            list(compress(offsets, self.parts)),
             [origin[0] for origin in origins],
             [origin[1] for origin in origins],
             [origin[2] for origin in origins],

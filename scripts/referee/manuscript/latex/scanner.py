@@ -177,7 +177,7 @@ class Scanner:
                 if depth < 0:
                     self.spend(found.end() - frame.start)
                     return None
-                if token[0] == "%":
+                if token.startswith("%"):
                     self.keep_comment(frame, *found.span())
             self.spend(1 + frame.end - frame.start)
         return None

@@ -176,6 +176,7 @@ class Setup:
         self.at_begin_document: list[Piece] = []
         self.include_only: set[str] | None = None
         self.open_files: list[str] = []
+        self.listings: dict[str, dict[str, list[str]]] = {}  # each folder's files, by lower case
         self.file_reads = 0
         self.source_characters = 0
         self.import_folders: list[str] = []

@@ -21,7 +21,7 @@ from referee.manuscript.latex.meanings import (
 )
 from referee.manuscript.latex.output import LINE, PARAGRAPH, SPACE
 from referee.manuscript.latex.quantities import read_dimension, read_number
-from referee.manuscript.latex.source import sealed
+from referee.manuscript.latex.source import WORD_END, sealed
 from referee.manuscript.latex.units import SUPERSCRIPTS
 
 _LAYOUT = by_name(vocabulary.LAYOUT)
@@ -184,7 +184,7 @@ def _unskip(tex: Engine, name: str) -> None:
 
 @command("ce ch")
 def _chemistry(tex: Engine, name: str) -> None:
-    tex.write(" ".join(tex.expand(tex.argument()).split()))
+    tex.write(" ".join(tex.expand(tex.argument()).replace(WORD_END, " ").split()))
 
 
 @command("newtcolorbox newmdenv DeclareTColorBox NewTColorBox")
@@ -222,6 +222,12 @@ def _unknown(tex: Engine, name: str) -> None:
         tex.out.gap(SPACE)
     elif begin := _bare_environment(tex, name):
         begin(tex, name)
+    elif name in tex.environments and f"the{name}" in tex.meanings and not setup.in_preamble:
+        # As in `\definition[Name]{Text}`, which TeX accepts.
+        group = tex.open_group("")
+        tex.environments[name](tex, name)
+        tex.run(tex.argument())
+        tex.close_through(group)
     elif name.startswith("end") and name[3:].removesuffix("*") in tex.environments:
         return
     elif looks_conditional(name) and tex.peek() != "{":
@@ -234,7 +240,9 @@ def _unknown(tex: Engine, name: str) -> None:
         _skip_declaration(tex)
     elif "@" in name:
         assign_length(tex, name)
-    elif symbol := _library_symbols().get(name):
+    elif symbol := _library_symbols().get(name) or _library_symbols().get(
+        name.removeprefix("text")
+    ):
         tex.write(symbol)
     else:
         if not setup.quiet:
@@ -244,7 +252,8 @@ def _unknown(tex: Engine, name: str) -> None:
 
 def _bare_environment(tex: Engine, name: str) -> Handler | None:
     """An author's environment may be built on another's command, such as `\\equation`."""
-    if name == "abstract" or not (tex.frame.buffer.is_file or tex.setup.in_preamble):
+    in_macro = not (tex.frame.buffer.is_file or tex.setup.in_preamble)
+    if in_macro or name == "abstract":
         return tex.environments.get(name) or tex.environments.get(name.removesuffix("*"))
     return None
 

@@ -13,7 +13,7 @@ _INVISIBLE_POINTS = 2.0
 _INVISIBLE_SCALE = 0.15
 _MAX_SPACER_WORDS = 5
 # A phantom or a white dot that only makes room holds no sentence.
-_SENTENCE = re.compile(r"(?:(?<![^\W\d_])[^\W\d_]{2,}+[^\w$]++){2}[^\W\d_]{2}|[\u3040-\u9fff]{6}")
+_SENTENCE = re.compile(r"(?:(?<![^\W\d_])[^\W\d_]{2,}+[^\w$]++){2}[^\W\d_]{2}|[^\x00-\xff\W]{6}")
 _NUMBER = re.compile(r"\d*\.?\d+")
 _CHANNEL_SCALE = {"rgb": 1, "gray": 1, "RGB": 255, "Gray": 15}
 

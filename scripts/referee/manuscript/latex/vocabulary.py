@@ -79,10 +79,9 @@ LAYOUT = {
         DIFadd DIFaddFL mathrm mathbf mathit mathsf mathtt boldsymbol bm operatorname""",
     "ot": "makecell thead shortstack added highlight",
     "oot": "makebox framebox",
-    "mt": """hypertarget hyperlink foreignlanguage bibinfo bibfield adjustbox captionlistentry
-        @secondoftwo href@noop Eprint BIBforeignlanguage tablenotetext""",
+    "mt": """foreignlanguage bibinfo bibfield adjustbox captionlistentry @secondoftwo href@noop
+        Eprint BIBforeignlanguage tablenotetext""",
     "omt": "rotatebox",
-    "moot": "raisebox",
     "ooomt": "parbox",
     "omomot": "multirow",
     "/t": "IEEEauthorblockA",
@@ -95,12 +94,13 @@ LAYOUT_IN_MATHS = {
     "sm_": "hspace",
     "sm": "vspace addvspace",
     "mm": "setlength addtolength",
-    "m": "mspace",
+    "m": "mspace Hy@raisedlink",
     "o": "displaybreak",
     "om": "index",
     "t": """mathop mathrel mathbin mathord mathopen mathclose mathpunct mathinner mathclap mathllap
         mathrlap llap rlap clap lefteqn shoveleft shoveright""",
     "ot": "smash",
+    "mt": "hypertarget hyperlink",
 }
 # Environments that only arrange their text.
 WRAPPERS = {

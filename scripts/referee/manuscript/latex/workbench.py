@@ -49,7 +49,11 @@ class Workbench(Scanner):
             if inner is group:
                 return
             if inner.origin:
-                opener = inner.name if inner.name[0] in "{$\\" else f"\\begin{{{inner.name}}}"
+                opener = (
+                    inner.name
+                    if inner.name.startswith(("{", "$", "\\"))
+                    else f"\\begin{{{inner.name}}}"
+                )
                 self.notice("unbalanced", f"{opener} is never closed", inner.origin)
 
     def find_group(self, name: str) -> Group | None:

@@ -1,7 +1,8 @@
 """A suite workdir, which has section bodies and a template but no main file."""
 
-import json
 import re
+
+import msgspec
 
 from referee.errors import RefereeError
 from referee.manuscript.files import Files
@@ -52,8 +53,8 @@ def _titles(files: Files) -> dict[str, str]:
     """The template's sections in order, each with its title if it has one."""
     name = files.paper.main
     try:
-        template = json.loads(files.source(name).text)
-    except (ValueError, RecursionError) as error:
+        template = msgspec.json.decode(files.source(name).text)
+    except (msgspec.DecodeError, RecursionError) as error:
         raise RefereeError(f"{name} is not valid JSON: {error}") from error
     sections = template.get("sections", []) if isinstance(template, dict) else None
     if not isinstance(sections, list) or not all(
