@@ -212,6 +212,16 @@ def test_a_run_reviews_its_snapshot_and_start_does_not_discard_it(referee, paper
     assert len(referee("panel", "result", paper, "--json").json["issues"]) == 1
 
 
+def test_a_run_that_changes_tier_is_logged_as_the_least_isolated(referee, paper):
+    referee("panel", "start", paper, "--tier", "workflow")
+    referee("panel", "start", paper, "--tier", "in-context")
+    task = referee("panel", "next", paper, "--json").json["tasks"][0]
+    Path(task["answer"]).write_text('{"issues": []}')
+    referee("panel", "next", paper)
+    referee("panel", "start", paper, "--tier", "subagents")
+    assert referee("panel", "result", paper, "--json").json["tier"] == "in-context"
+
+
 def test_mode_venue_and_language_reach_the_prompts(referee, workdir):
     referee("panel", "start", workdir, "--venue", "A journal of ponds", "--language", "Chinese")
     for task in finish(referee, workdir):

@@ -14,7 +14,7 @@ from referee.schemas import violation
 
 Tell = Callable[[str], None]
 
-BACK_OFF = (1.0, 2.0, 4.0, 8.0, 16.0)  # seconds
+BACK_OFF = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # seconds; over a minute, which most rate limits count
 _LONGEST_WAIT = 120.0
 
 

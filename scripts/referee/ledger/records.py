@@ -31,6 +31,12 @@ class Run(Struct, kw_only=True):
     def unfinished(self) -> bool:
         return not self.finished and not self.abandoned
 
+    def continue_on(self, tier: Tier) -> None:
+        """The log must not claim more isolation than the least that any answer had."""
+        if tier != Tier.UNSTATED:
+            used = [self.tier] if any(task.attempts for task in self.review.tasks) else []
+            self.tier = max([*used, tier], key=list(Tier).index)
+
 
 class Repair(Struct, kw_only=True):
     """Issues waiting for a fixer, and then for a closer."""

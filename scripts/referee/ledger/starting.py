@@ -44,6 +44,7 @@ class Wishes(Struct, frozen=True, kw_only=True):
 def start_review(books: Books, wishes: Wishes, tier: Tier) -> Start:
     """Begin a review, or go on with an unfinished one unless the wishes contradict it."""
     if run := resumable_run(books, wishes):
+        run.continue_on(tier)
         return describe(run, resumed=True, paper_changed=run.text_digest != books.text_digest)
     return describe(begin_run(books, *plan_review(books, wishes), tier=tier))
 

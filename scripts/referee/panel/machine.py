@@ -76,12 +76,14 @@ def _end_review(review: Review) -> None:
             review.findings_numbered += 1
             review.pending[f"F-{review.findings_numbered}"] = finding
     merge.begin(review)
+    review.stage = Stage.MERGE
     _open(review, Stage.MERGE, merge.merge_tasks(review, f"r{this_round.round}-merge"))
 
 
 def _end_merge(review: Review) -> None:
     mergers = [task for task in _tasks_of_round(review) if task.role == Role.MERGER]
     merge.apply_groups(review)
+    review.stage = Stage.MERGE_ACROSS
     prefix = f"r{len(review.rounds)}-merge-across"
     tasks = merge.merge_tasks(review, prefix) if merge.was_split(review, mergers) else []
     asked = [task.items for task in mergers]

@@ -8,11 +8,14 @@ from msgspec import structs
 from referee.findings import Finding, Site
 from referee.panel.issue import Issue
 from referee.panel.items import clipped, position
-from referee.panel.state import Candidate, Rejection, Review, Standing
-from referee.panel.tasks import Answer, Item, Role, Task, batches, entries
+from referee.panel.state import Candidate, Rejection, Review, Stage, Standing
+from referee.panel.tasks import MAX_READ_BYTES, Answer, Item, Role, Task, batches, entries
 
-_LONGEST_QUOTE = 160
-_LONGEST_SUMMARY = 500
+_LONGEST_QUOTE = 100
+_LONGEST_SUMMARY = 400
+_SHORTEST_SUMMARY = 120
+_LONGEST_SECTION = 30
+_ITEM_OVERHEAD = 120
 _NO_CRITERION = re.compile(
     r"\W*(?:n/?a|none|null|tbd|todo|unknown|(?:please )?fix(?: it| this)?)?\W*", re.IGNORECASE
 )
@@ -47,12 +50,15 @@ def was_split(review: Review, tasks: list[Task]) -> bool:
 
 def merger_item(review: Review, key: str) -> Item:
     finding = _finding(review, key)
-    item = {
-        "id": key,
-        "section": str(finding.location or clipped(finding.section, _LONGEST_QUOTE)),
-        "summary": clipped(finding.summary, _LONGEST_SUMMARY),
-        "evidence_quote": clipped(finding.evidence_quote, _LONGEST_QUOTE),
-    }
+    item: Item = {"id": key, "section": clipped(finding.section, _LONGEST_SECTION)}
+    if review.stage == Stage.MERGE_ACROSS:
+        # What is left to find is one fault quoted at distant places, so all must fit in one file.
+        room = max(MAX_READ_BYTES // len(review.groups) - _ITEM_OVERHEAD, _SHORTEST_SUMMARY)
+        item["summary"] = clipped(". ".join(filter(None, (finding.title, finding.summary))), room)
+    else:
+        item["summary"] = clipped(finding.summary, _LONGEST_SUMMARY)
+        item["evidence_quote"] = clipped(finding.evidence_quote, _LONGEST_QUOTE)
+        item["at"] = finding.location.address if finding.location else ""
     return item if key in review.pending else {**item, "seen_earlier": True}
 
 

@@ -8,14 +8,14 @@ LENSES = ("theory", "empirical", "applied")
 
 
 class Tier(StrEnum):
-    """What answers the tasks. It is recorded, and changes nothing else."""
+    """What answers the tasks, from the most isolated down. It is recorded, and changes nothing."""
 
+    HEADLESS = "headless"
     WORKFLOW = "workflow"
     SUBAGENTS = "subagents"
-    IN_CONTEXT = "in-context"
-    HEADLESS = "headless"
     MCP = "mcp"
     UNSTATED = "unstated"
+    IN_CONTEXT = "in-context"
 
 
 class ResultsMode(StrEnum):
