@@ -14,6 +14,7 @@ from tests.support import missing, program
 
 DOCUMENTS = Path(__file__).parent / "documents"
 CLASSES = ["IEEEtran", "llncs", "elsarticle", "revtex4-2", "acmart", "amsart"]
+NOUN = re.compile(r"^[A-Z][a-z]+( |$)")
 CLASS_LABEL = re.compile(r"sub@|tocindent|FirstPage|LastPage|LastBibItem|TotPages")
 
 
@@ -35,7 +36,7 @@ def run_tex(main):
 def assert_agrees(main):
     manuscript = read_manuscript(Files(find_paper(main)))
     numbers, referred = run_tex(main)
-    ours = {label.key: "".join(label.name.split()[1:]) for label in manuscript.labels}
+    ours = {label.key: NOUN.sub("", label.name).replace(" ", "") for label in manuscript.labels}
     assert ours == numbers
     assert {mention.key for mention in manuscript.references} == referred
     assert manuscript.notices == []

@@ -29,12 +29,17 @@ def test_files_outside_the_project_are_not_read(tmp_path, name):
     [
         (r"\input{method}", "", None),
         (r"\input{version}", r"\input{macros}", False),
+        (r"\marker{x}", "", None),
+        (r"\begin{panel}[label=x]\end{panel}", "", None),
+        (r"\otherref{x}\marker{y}", "", False),
+        (r"\begin{tcolorbox}[label={x}]\end{tcolorbox}", "", True),
+        (r"\begin{longtblr}[caption=A,label=x]{l}a\end{longtblr}", "", True),
         ("", r"\externaldocument{absent}", None),
         ("", r"\externaldocument[S-]{absent}", False),
         (r"\include{other}", r"\includeonly{}", None),
     ],
 )
-def test_a_reference_is_unknowable_only_if_an_unread_file_may_define_it(
+def test_a_reference_is_unknowable_only_if_something_unread_may_define_it(
     read, body, preamble, defined
 ):
     assert read(body + r"\ref{x}", preamble).references[0].defined is defined

@@ -122,7 +122,8 @@ def _resolve_references(tex: Engine, files: Files) -> None:
             unread += [prefix] if external is None else []
     for mention in mentions:
         if mention.key not in targets:
-            mention.defined = None if mention.key.startswith(tuple(unread)) else False
+            possible = mention.key in draft.possible_labels or mention.key.startswith(tuple(unread))
+            mention.defined = None if possible else False
     parts = tex.out.parts
     for reference in draft.references:
         if reference.mark >= 0 and parts[reference.mark]:

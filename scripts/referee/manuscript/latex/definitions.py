@@ -18,6 +18,7 @@ from referee.manuscript.latex.meanings import (
 )
 from referee.manuscript.latex.scanner import split_list
 from referee.manuscript.latex.source import WORD_END, Piece, made, sealed
+from referee.manuscript.latex.state import Target
 
 _PARAMETER_TEXT = re.compile(r"[^{}]*+")
 _INTERNALS = re.compile(r"\\[a-zA-Z]+@|\\@[a-zA-Z@]|\\(?:secdef|futurelet|catcode|hangindent)")
@@ -79,6 +80,8 @@ def define_macro(tex: Engine, name: str, macro: Macro, *, everywhere: bool = Fal
     """Defines a macro, unless it only restyles a command whose meaning is built in."""
     if name in _LAYOUT_SETTINGS:
         tex.record(name, macro.body)
+    if name == "@currentlabel" and not tex.setup.in_style:
+        tex.set_local(tex.scope, target=Target(number=tex.render(macro.body)))
     built_in = COMMANDS.get(name)
     if (tex.setup.in_style and name in _STRUCTURAL) or (built_in and _is_internal(name, macro)):
         return

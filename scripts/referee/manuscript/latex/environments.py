@@ -42,6 +42,7 @@ def _begin(tex: Engine, _: str) -> None:
 
 
 def _unknown_environment(tex: Engine, name: str) -> None:
+    tex.note_possible_labels()
     if _CODE_NAME.search(name):
         tex.notice("unknown-environment", f"environment {name} is not known; it is read as code")
         tex.environments["lstlisting"](tex, name)

@@ -28,7 +28,7 @@ _PARTS = ("subfigure", "subtable")
 def skip_arguments(tex: Engine, letters: str) -> str:
     """Reads optional (o) and mandatory (m) arguments, and gives their text."""
     pieces = [tex.optional() if letter == "o" else tex.argument() for letter in letters]
-    return " ".join(piece.text for piece in pieces if piece)
+    return ",".join(piece.code for piece in pieces if piece)
 
 
 def _float(tex: Engine, name: str, *, counter: str, arguments: str) -> None:

@@ -370,6 +370,8 @@ def _includegraphics(tex: Engine, name: str) -> None:
     if tex.setup.in_preamble or tex.setup.in_style or not written:
         return
     tex.record("includegraphics", written, options)
+    if "addtotoc" in options or "addtolist" in options:
+        tex.draft.possible_labels.update(re.findall(r"[^\s,{}]+", options))
     suffixes = _GRAPHICS_SUFFIXES.split()
     names = [written]
     if written.rpartition(".")[2] not in suffixes:

@@ -14,7 +14,7 @@ from referee.manuscript.sourcemap import SourceSpan
 _INLINE = re.compile(r"(?:[^$\\%\n]++|\\.|\n(?![ \t]*+\n))++\$", re.DOTALL)
 _NEEDS_READING = re.compile(r"[\\~\n\t\x01]|  |^ | \$")
 _ONE_NUMBER = "equation multline dmath empheq"
-_NUMBERED_ROWS = "align gather eqnarray flalign alignat xalignat IEEEeqnarray"
+_NUMBERED_ROWS = "align gather eqnarray flalign alignat xalignat IEEEeqnarray numcases subnumcases"
 _UNNUMBERED = "displaymath mathpar mathparpagebreakable xxalignat"
 _DIAGRAMS = "tikzcd quantikz prooftree"
 _COLUMN_ARGUMENT = {"alignat", "xalignat", "xxalignat", "IEEEeqnarray"}

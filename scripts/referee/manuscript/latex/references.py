@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from referee.manuscript.latex.engine import Engine
 from referee.manuscript.latex.maths import add_label, flush
 from referee.manuscript.latex.meanings import by_name, command
+from referee.manuscript.latex.quantities import read_number
 from referee.manuscript.latex.scanner import split_list, unbraced
+from referee.manuscript.latex.source import made
 from referee.manuscript.latex.state import Reference, Setup, Target
 from referee.manuscript.model import Mention
 from referee.manuscript.sourcemap import SourceSpan
@@ -27,12 +29,14 @@ _STYLES = by_name(
     }
 )
 _LISTS = {"cref", "Cref", "labelcref", "cpageref", "Cpageref", "labelcpageref", "zcref"}
+_WRITTEN_LABEL = re.compile(r"\\newlabel\s*\{([^{}]+)\}\s*\{\s*\{([^{}]*)")
+_LABEL_OPTION = re.compile(r"(?:^|[,{\s])label\s*=\s*(?:\{([^{}]+)\}|([^\s,{}]+))")
 _PLURALS = {"y": "ies", "x": "ces", "s": "ses"}
 # What cleveref calls things unless it is told to capitalise or not to abbreviate.
 _ABBREVIATED = {"Equation": "eq.", "Figure": "fig."}
 
 
-@command("label nllabel linelabel zlabel thlabel", in_maths=True)
+@command("label ltx@label nllabel linelabel zlabel thlabel", in_maths=True)
 def _label(tex: Engine, name: str) -> None:
     kind, key = tex.optional_code().strip(), tex.name_argument()
     target = tex.scope.target
@@ -42,6 +46,26 @@ def _label(tex: Engine, name: str) -> None:
         tex.formula.display.labels.append((key, tex.here()))
     elif key:
         add_label(tex, key, tex.here(), target, tex.out.mark)
+
+
+@command("write protected@write")
+def _write_to_file(tex: Engine, name: str) -> None:
+    """An author may set a label by writing it to the `.aux` file."""
+    tex.token()
+    if name == "protected@write":
+        tex.argument()
+    elif tex.peek() != "{":
+        read_number(tex)
+    for key, number in _WRITTEN_LABEL.findall(tex.argument().code):
+        key = tex.expand(made(key, tex.here()))
+        add_label(tex, key, tex.here(), Target(number=tex.render(number)), tex.out.mark)
+
+
+def label_from_options(tex: Engine, options: str) -> None:
+    """Sets the label that a `label=` option gives."""
+    if found := _LABEL_OPTION.search(options):
+        key = tex.expand(made(found[1] or found[2], tex.here())).strip()
+        add_label(tex, key, tex.here(), tex.scope.target, tex.out.mark)
 
 
 @command("provided@label")

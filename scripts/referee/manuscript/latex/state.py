@@ -147,6 +147,7 @@ class Draft:
         self.tables: list[Table] = []
         self.labels: list[tuple[Label, Target]] = []
         self.provided_labels: set[str] = set()  # by a class or package
+        self.possible_labels: set[str] = set()  # words given to commands that are not known
         self.references: list[Reference] = []
         self.citations: list[Mention] = []
         self.graphics: list[Graphic] = []

@@ -1,11 +1,14 @@
 """Tables: one line a row, with the cells, spans and rules on record."""
 
 from referee.manuscript.latex.engine import AMPERSAND, Engine
-from referee.manuscript.latex.floats import open_float, skip_arguments
+from referee.manuscript.latex.floats import open_float, skip_arguments, write_caption
 from referee.manuscript.latex.maths import at_top_level, break_row
 from referee.manuscript.latex.meanings import by_name, command, environment
 from referee.manuscript.latex.output import LINE, PARAGRAPH, SPACE
 from referee.manuscript.latex.quantities import number_in
+from referee.manuscript.latex.references import label_from_options
+from referee.manuscript.latex.scanner import key_values
+from referee.manuscript.latex.source import made
 from referee.manuscript.latex.state import Grid
 from referee.manuscript.model import Cell, Table
 
@@ -40,6 +43,10 @@ def _tabular(tex: Engine, name: str) -> None:
     out = tex.out
     if name.removesuffix("*") in _CAPTIONED:
         open_float(tex, "table")
+    if name in ("longtblr", "talltblr"):
+        open_float(tex, "table")
+        write_caption(tex, made(key_values(layout).get("caption", ""), tex.here()))
+        label_from_options(tex, layout)
     out.force(LINE)
     grid = Grid(Table(out.mark, out.mark, []), nested=out.widest == SPACE)
     tex.set_local(tex.scope, grid=grid)

@@ -245,6 +245,9 @@ def _unknown(tex: Engine, name: str) -> None:
     ):
         tex.write(symbol)
     else:
+        # A command that refers to a label defines none.
+        if "ref" not in name.lower():
+            tex.note_possible_labels()
         if not setup.quiet:
             tex.notice("unknown-command", f"\\{name} is not known; its arguments are kept as text")
         _skip_options(tex)

@@ -5,6 +5,7 @@ import re
 from referee.manuscript.latex.engine import Engine
 from referee.manuscript.latex.meanings import command, environment
 from referee.manuscript.latex.quantities import dimension_in
+from referee.manuscript.latex.references import label_from_options
 from referee.manuscript.latex.source import Origin, Piece
 from referee.manuscript.model import AsideKind
 
@@ -129,7 +130,7 @@ def _pagecolor(tex: Engine, name: str) -> None:
 
 @environment("tcolorbox mdframed shaded snugshade overpic")
 def _box(tex: Engine, name: str) -> None:
-    tex.optional()
+    label_from_options(tex, tex.optional_code())
     tex.set_local(tex.scope, background=True)
     tex.perform("par")
     tex.on_close(lambda: tex.perform("par"))

@@ -41,7 +41,6 @@ LAYOUT = {
         centerfloat printendnotes printbibheading newrefcontext printunsrtglossary newrefsection""",
     "b": "hbox vbox vtop hrule vrule",
     "=n": "penalty",
-    "nm": "write",
     "sm": "enlargethispage phantomsubcaption needspace Needspace",
     "m": """pagestyle thispagestyle pagenumbering bibliographystyle hypersetup geometry newgeometry
         linespread setstretch theoremstyle markright hyphenation urlstyle usetikzlibrary tikzset
@@ -169,6 +168,10 @@ MACROS = {
     "nicefrac sfrac": ("o m m", "\\TextOrMath{#2/#3}{\\frac{#2}{#3}}"),
     "IEEEtitleabstractindextext IEEEcompsoctitleabstractindextext": ("m", "#1"),
     "jelclass JEL": ("m", "\\par JEL: #1\\par"),
+    "citetext": ("m", "(#1)"),
+    "volcite Volcite pvolcite tvolcite fvolcite avolcite": ("o m o m", "\\cite[vol. #2]{#4}"),
+    "textcquote blockcquote": ("s o o m o m", "``#6'' \\cite{#4}"),
+    "citefield citename citelist": ("o o m o m", "\\cite{#3}"),
     "twocolumn": ("O{}", "#1"),
     "epigraph": ("m m", "\\begin{quote}#1\\par#2\\end{quote}"),
     "diagbox backslashbox": ("o m m", "#2 / #3"),

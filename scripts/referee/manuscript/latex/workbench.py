@@ -13,6 +13,8 @@ from referee.manuscript.latex.state import Draft, Formula, Group, Scope, Setup
 from referee.manuscript.model import Aside, AsideKind, Block, BlockKind, Command, Notice
 from referee.manuscript.sourcemap import SourceSpan
 
+_ARGUMENTS = re.compile(r"\*?(?:\[[^][]{0,500}\]|\{[^{}]{0,200}\}){1,5}")
+
 
 class Workbench(Scanner):
     def __init__(self, main: str) -> None:
@@ -130,6 +132,12 @@ class Workbench(Scanner):
             kind = "unclear"  # The missing half may be in the code that was not followed.
         if not self.setup.in_style and len(notices) < MAX_NOTICES:
             notices.setdefault((kind, message), Notice(kind, message, SourceSpan(*origin)))
+
+    def note_possible_labels(self) -> None:
+        """What an unknown command is given may become a label, so is no proof of a fault."""
+        frame = self.frame
+        if found := _ARGUMENTS.match(frame.buffer.text, frame.start, frame.end):
+            self.draft.possible_labels.update(map(str.strip, re.split(r"[][{},=]", found[0])))
 
     def set_aside(self, kind: AsideKind, origin: Origin, text: str = "", reason: str = "") -> None:
         if not self.setup.in_style and origin[2] > origin[1]:
