@@ -2,15 +2,21 @@
 
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
 
 from referee.cli.options import print_json, print_text, progress
-from referee.hosts.review import Outcome
+from referee.ledger.workspace import write_atomically
 from referee.manuscript.files import Paper
+from referee.reports.html import REPORT_NAME, report_html
 from referee.reports.listing import usage_text
 from referee.reports.plan import plan_of, plan_text
+from referee.reports.plan.phrases import language_code
+
+if TYPE_CHECKING:
+    from referee.hosts.review import Outcome
 
 _NO_PANEL = (
     "The panel did not run, so this is not a review: only the checks ran. To run it, install "
@@ -20,10 +26,27 @@ _NO_PANEL = (
 _PAPER_OPTIONS = {"root": "--root", "encoding": "--encoding", "home": "--workspace"}
 
 
-def show_outcome(outcome: Outcome, as_json: bool, name: str | None = None) -> int:
+def _language(_context: click.Context, _option: click.Parameter, language: str) -> str:
+    if language and not language_code(language):
+        progress(f"There are no phrases in {language}, so Referee's own are in English.")
+    return language
+
+
+language_option = click.option(
+    "--language",
+    default="",
+    metavar="CODE",
+    callback=_language,
+    help="The language of Referee's own phrases.  [default: that of the review]",
+)
+
+
+def show_outcome(outcome: "Outcome", as_json: bool, name: str | None = None) -> int:
     """Print it, under the paper's name if there are several. Returns the exit status."""
     report = outcome.report
     plan = plan_of(report, paper_arguments(report.paper))
+    page = report.folder / REPORT_NAME
+    write_atomically(page, report_html(report, plan).encode())
     if as_json:
         result = msgspec.structs.asdict(report.runs[-1].result) if outcome.panel_ran else {}
         standing = {"issues": report.issues, "findings": report.findings, "gate": report.gate}
@@ -31,11 +54,13 @@ def show_outcome(outcome: Outcome, as_json: bool, name: str | None = None) -> in
             "panel_ran": outcome.panel_ran,
             "history": report.history,
             "log": str(outcome.log),
+            "report": str(page),
         }
         print_json({"paper": name or report.manuscript.main} | result | standing | extras)
     else:
         heading = [f"== {name}"] if name else []
-        print_text("\n".join([*heading, plan_text(plan), "", f"Log: {outcome.log}"]))
+        files = [plan.say("join.page", path=page), plan.say("join.log", path=outcome.log)]
+        print_text("\n".join([*heading, plan_text(plan), "", *files]))
     if outcome.panel_ran:
         progress(f"Used {usage_text(outcome.spent)}.")
     else:

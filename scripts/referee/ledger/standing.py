@@ -1,6 +1,7 @@
 """Gathers a paper's standing for the reports."""
 
 from referee.errors import RefereeError
+from referee.findings import Replacement
 from referee.ledger.books import Books
 from referee.ledger.gate import judge
 from referee.ledger.runs import summary_of
@@ -35,6 +36,12 @@ def acceptable_issues(books: Books) -> list[Issue]:
     made = {edit for p in books.ledger.patches if not p.reverted for edit in p.replacements}
     wanted = (i for i in books.issues if i.status == Status.OPEN and i.bucket == Bucket.FIX_NOW)
     return [i for i in wanted if not made.issuperset(i.edits) and _fits(books, i)]
+
+
+def require_unmade(books: Books, edits: list[Replacement]) -> None:
+    """An insertion still matches once it is made, so it could be accepted twice."""
+    if any(p.replacements == edits and not p.reverted for p in books.ledger.patches):
+        raise RefereeError("this edit has already been made")
 
 
 def _fits(books: Books, issue: Issue) -> bool:

@@ -62,6 +62,12 @@ def issue_details(issue: Issue) -> str:
     return "\n".join([issue_line(issue), *lines, *map(edit_text, issue.edits)])
 
 
+def offer_text(issue: Issue) -> str:
+    """An issue with its edits, for the author to accept or skip."""
+    summary = [wrapped(issue.summary, " " * 6)] if issue.title else []
+    return "\n".join([issue_line(issue), *summary, *map(edit_text, issue.edits)])
+
+
 def edit_text(edit: Replacement) -> str:
     return f"      - {one_line(edit.old)}\n      + {one_line(edit.new)}"
 

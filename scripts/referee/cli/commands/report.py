@@ -4,7 +4,7 @@ import click
 import msgspec
 
 from referee.cli.options import choice_of, progress
-from referee.cli.outcome import paper_arguments
+from referee.cli.outcome import language_option, paper_arguments
 from referee.cli.workspace import workspace_argument
 from referee.errors import RefereeError
 from referee.findings import Finding
@@ -12,10 +12,10 @@ from referee.ledger.books import Books, read_books
 from referee.ledger.standing import report_of
 from referee.ledger.workspace import Workspace, write_atomically
 from referee.manuscript.files import Format
+from referee.reports.html import report_html
 from referee.reports.model import Report
 from referee.reports.plan import plan_markdown, plan_of, plan_text
 from referee.reports.plan.cards import lint_findings
-from referee.reports.plan.phrases import language_code
 from referee.reports.text import printable
 
 _FORMATS = ("text", "md", "json", "html", "docx", "pdf")
@@ -35,7 +35,7 @@ _NOT_IN_JSON = ("paper", "folder", "manuscript")
     help="Write to this file rather than print.",
 )
 @click.option("--all", "whole", is_flag=True, help="Show every issue in full, not one page.")
-@click.option("--language", default="", metavar="CODE", help="[default: that of the review]")
+@language_option
 def command(
     workspace: Workspace, form: str | None, output: Path | None, whole: bool, language: str
 ) -> None:
@@ -46,8 +46,6 @@ def command(
     form = form or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
     if form in ("docx", "pdf") and not output:
         raise RefereeError(f"--format {form} needs --output FILE")
-    if language and not language_code(language):
-        progress(f"There are no phrases in {language}, so Referee's own are in English.")
     books = read_books(workspace)
     report = report_of(books)
     if output:
@@ -69,6 +67,8 @@ def _written(report: Report, form: str, language: str, whole: bool) -> str:
         encoded = msgspec.json.encode({"paper": report.manuscript.main} | fields)
         return msgspec.json.format(encoded, indent=1).decode()
     plan = plan_of(report, paper_arguments(report.paper), language=language, whole=whole)
+    if form == "html":
+        return report_html(report, plan)
     return printable(plan_markdown(plan) if form == "md" else plan_text(plan))
 
 

@@ -10,6 +10,7 @@ from referee.manuscript.files import Format
 from referee.reports.model import Report
 from referee.reports.plan.cards import groups_of
 from referee.reports.plan.coverage import (
+    gaps_of,
     limits_of,
     outlook_of,
     standing_runs,
@@ -53,8 +54,8 @@ def plan_of(report: Report, paper: str, *, language: str = "", whole: bool = Fal
             len(limits) + (len(notes) if whole else _NOTES_SHOWN),
         ),
         steps=[
-            Step(f"referee {command} {paper} {options}".strip(), say(f"step.{purpose}"))
-            for purpose, command, options in _steps(report, cards)
+            Step(name, f"referee {command} {paper} {options}".strip(), say(f"step.{name}"))
+            for name, command, options in _steps(report, cards)
         ][:_STEPS_SHOWN],
         whole=whole,
     )
@@ -68,7 +69,7 @@ def _tally(report: Report, cards: list[Card], say: Phrases) -> Iterator[str]:
         yield say("overview.causes", issues=issues, n=problems.total(), counts=counts)
     elif issues:
         yield say("overview.issues", n=issues, counts=counts)
-    elif report.runs and not warnings_of(report, say):
+    elif report.runs and not gaps_of(report):
         yield say("overview.no_issues")
 
 
@@ -97,7 +98,7 @@ def _steps(report: Report, cards: list[Card]) -> Iterator[tuple[str, str, str]]:
         yield "lint", "check", "--fix"
     if Kind.EDITED in kinds:
         yield "close", "review", ""
-    elif report.runs and report.runs[-1].result.done and warnings_of(report, Phrases()):
+    elif report.runs and report.runs[-1].result.done and gaps_of(report):
         yield "review_again", "review", ""
     if report.open_issues:
         if not editable:

@@ -10,6 +10,7 @@ from referee.reports.model import Report
 from referee.reports.plan.model import Card, Group, Kind, Passage
 from referee.reports.plan.phrases import Phrases
 
+LINT_PREFIX = "L-"
 FULL_CARDS = 5
 BRIEF_CARDS = 14
 BRIEF_LINT = 4
@@ -35,11 +36,11 @@ def passages_of(finding: Finding, paper_format: Format, say: Phrases) -> Iterato
 
 
 def lint_findings(report: Report) -> dict[str, Finding]:
-    return {f"L-{number}": finding for number, finding in enumerate(report.findings, 1)}
+    return {f"{LINT_PREFIX}{number}": finding for number, finding in enumerate(report.findings, 1)}
 
 
 def groups_of(report: Report, say: Phrases, whole: bool) -> list[Group]:
-    cards = [_issue_card(family, report, say) for family in _families(report)]
+    cards = [issue_card(family, report, say) for family in _families(report)]
     cards += (_lint_card(name, f, report, say) for name, f in lint_findings(report).items())
     groups = {kind: Group(kind, say(f"group.{kind}")) for kind in Kind}
     room = {"full": FULL_CARDS, "brief": BRIEF_CARDS, "lint": BRIEF_LINT}
@@ -74,7 +75,7 @@ def _families(report: Report) -> list[list[Issue]]:
     return list(families.values())
 
 
-def _issue_card(family: list[Issue], report: Report, say: Phrases) -> Card:
+def issue_card(family: list[Issue], report: Report, say: Phrases) -> Card:
     lead = family[0]
     # A serious question to the author is never hidden behind a fix of the same cause.
     asking = (i for i in family if i.severity.serious and i.bucket == Bucket.AUTHOR_REQUIRED)

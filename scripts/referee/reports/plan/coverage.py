@@ -28,8 +28,11 @@ def panel_runs(report: Report) -> list[RunSummary]:
 def warnings_of(report: Report, say: Phrases) -> list[str]:
     if not report.runs:
         return [say("warning.no_review")]
-    gaps = (o.text for o in report.gate.obstacles if o.cause == Readiness.INCOMPLETE_REVIEW)
-    return [say("warning.incomplete", gap=gap) for gap in gaps]
+    return [say("warning.incomplete", gap=gap) for gap in gaps_of(report)]
+
+
+def gaps_of(report: Report) -> list[str]:
+    return [o.text for o in report.gate.obstacles if o.cause == Readiness.INCOMPLETE_REVIEW]
 
 
 def outlook_of(report: Report, say: Phrases) -> list[str]:

@@ -75,6 +75,7 @@ class Remarks(Struct):
 
 
 class Step(Struct):
+    name: str
     command: str
     purpose: str
 
