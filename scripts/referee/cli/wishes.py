@@ -1,5 +1,6 @@
 """The options that shape a review."""
 
+import sys
 from functools import wraps
 from typing import Any
 
@@ -28,6 +29,9 @@ _OPTIONS = (
     click.option("--budget", type=_POSITIVE, help="The most tokens to spend."),
     click.option("--full", is_flag=True, help="Read everything, not just what has changed."),
     click.option("--restart", is_flag=True, help="Set an unfinished run aside."),
+    click.option("--profile", help="Checks, panel and assessments in one; see `referee profiles`."),
+    click.option("--pack", "packs", multiple=True, help="A domain pack, by name or as a file."),
+    click.option("--online", is_flag=True, help="Let assessments use catalogues and the web."),
 )
 
 tier_option = click.option(
@@ -44,10 +48,22 @@ def wish_options(handler: Handler) -> Handler:
 
     @wraps(handler)
     def with_wishes(*arguments: Any, **options: Any) -> int | None:
-        given = {name: options.pop(name) for name in Wishes.__struct_fields__}
-        return handler(*arguments, wishes=msgspec.convert(given, Wishes), **options)
+        given = {name: options.pop(name) for name in Wishes.__struct_fields__ if name != "agenda"}
+        wishes = msgspec.convert(given, Wishes)
+        profile, packs, online = (options.pop(name) for name in ("profile", "packs", "online"))
+        # The names that `assess` was given.
+        names = options.pop("assessments", ())
+        if profile is not None or packs or names:
+            from referee.assessments.agenda import with_agenda
+
+            wishes = with_agenda(wishes, profile, names, packs, lambda ask: online or _agrees(ask))
+        return handler(*arguments, wishes=wishes, **options)
 
     decorated: Handler = with_wishes
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+def _agrees(disclosure: str) -> bool:
+    return sys.stdin.isatty() and click.confirm(f"{disclosure} Go ahead?", err=True)

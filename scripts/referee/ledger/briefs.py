@@ -27,6 +27,7 @@ class Brief(Struct):
     documents: dict[str, str] = {}  # its own, by file name
     items: list[Item] | None = None
     images: list[Path] = []
+    web: bool = False
 
 
 class Handout(Struct):
@@ -40,6 +41,7 @@ class Handout(Struct):
     answer: str
     images: list[str] = []
     attempt: int = 1
+    web: bool = False  # its doer may search the web
 
 
 class Job(Protocol):
@@ -92,6 +94,7 @@ def lay_out(job: Job, task: Task) -> Handout:
         answer=str(answer_path(job, task)),
         images=[*map(str, brief.images)],
         attempt=task.attempts + 1,
+        web=brief.web,
     )
     write_if_changed(
         folder / "prompt.md", (instructions + _FILES_HEADING + _files(handout)).encode()

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from referee.findings import Replacement
 from referee.panel.issue import Issue
+from referee.panel.response.state import Response
 from referee.panel.settings import Tier
 from referee.panel.state import Review
 from referee.panel.tasks import Task
@@ -19,6 +20,7 @@ class Run(Struct, kw_only=True):
     text_digest: str
     characters: int
     assessments: list[str] = []  # empty for a review by the panel
+    beside_panel: list[str] = []  # the assessments that a profile added to such a review
     tier: Tier = Tier.UNSTATED
     hosts: dict[str, str] = {}
     changed_passages: int = 0
@@ -81,13 +83,22 @@ class Patch(Struct, kw_only=True):
     reverted: str | None = None  # when
 
 
+class Source(Struct):
+    """The full text of a cited work, as the author confirmed it."""
+
+    file: str
+    digest: str
+
+
 class Ledger(Struct, kw_only=True):
     format: int = FORMAT_VERSION
     runs: list[Run] = []
     issues: list[Issue] = []
     next_number: int = 1
     repairs: list[Repair] = []
+    responses: list[Response] = []
     patches: list[Patch] = []
     writing: list[FileChange] = []  # set while the paper is being written, to undo a torn write
     vetted: list[str] = []  # the paragraphs as reviewed, with the fixes made since
     regate: Regate | None = None
+    sources: dict[str, Source] = {}  # by citation key

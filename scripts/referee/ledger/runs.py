@@ -7,22 +7,24 @@ from pathlib import Path
 import msgspec
 
 from referee.errors import RefereeError
+from referee.ledger.attachments import kept_source
 from referee.ledger.books import Books, relocate
 from referee.ledger.briefs import Brief, reference
+from referee.ledger.established import file_established
 from referee.ledger.records import Ledger, Run
 from referee.ledger.workspace import Workspace, now, read_record, write_atomically
 from referee.manuscript.files import Files
 from referee.manuscript.model import Manuscript
 from referee.panel import machine
 from referee.panel.changes import fingerprints
-from referee.panel.intake import Text
+from referee.panel.intake import CitingText, Text
 from referee.panel.inventory import Inventory
 from referee.panel.issue import Issue, Status
 from referee.panel.pages import paged
 from referee.panel.planning import Plan
 from referee.panel.result import result_of, shortcomings
 from referee.panel.settings import Settings, Tier
-from referee.panel.state import Candidate, Stage, Standing
+from referee.panel.state import Candidate, Mandate, Stage, Standing
 from referee.panel.tasks import Role, Task
 from referee.panel.triage import ADJUDICATOR, other_issues
 from referee.reports.model import RunSummary
@@ -39,19 +41,31 @@ class ReviewJob:
 
     def brief(self, task: Task) -> Brief:
         review = self._review
-        mandate = next((m for m in review.mandates if m.name == task.part), None)
+        mandate = self._mandate(task)
+        web = bool(mandate and mandate.web)
+        sections = self._sections(task, mandate.instructions if mandate else "")
         others = other_issues(review, task) if task.role == Role.TRIAGE else ""
         files = Files(self._books.paper)
         return Brief(
-            sections=self._sections(task, mandate.instructions if mandate else ""),
+            sections=[*sections, reference("assessment-web")] if web else sections,
             shared=[self.folder / "documents" / name for name in task.reads],
             documents=paged("other-issues", others) if others else {},
             items=machine.items_of(review, task),
             images=[files.path(name) for name in mandate.images] if mandate else [],
+            web=web,
         )
 
     def submit(self, task: Task, answer: str) -> None:
-        machine.submit(self._review, task, answer, self._snapshot)
+        mandate, text = self._mandate(task), self._snapshot
+        if mandate and mandate.claims:
+            kept = {claim.key: claim.source for claim in mandate.claims.values()}
+            workspace = self._books.workspace
+            sources = {key: Text(kept_source(workspace, source)) for key, source in kept.items()}
+            text = CitingText(text.manuscript, mandate.claims, sources)
+        machine.submit(self._review, task, answer, text)
+        if mandate and not mandate.edits and task.id in self._review.filings:
+            for finding in self._review.filings[task.id].findings:
+                finding.edits = []
 
     def advance(self) -> None:
         ledger = self._books.ledger
@@ -64,6 +78,9 @@ class ReviewJob:
     @cached_property
     def _snapshot(self) -> Text:
         return Text(snapshot(self._books.workspace, self._run))
+
+    def _mandate(self, task: Task) -> Mandate | None:
+        return next((m for m in self._review.mandates if m.name == task.part), None)
 
     def _sections(self, task: Task, mandate: str) -> list[str]:
         settings = self._review.settings
@@ -119,14 +136,13 @@ def begin_run(
     assessments: list[str] | None = None,
 ) -> Run:
     """Open a run on a snapshot of the paper. Its tasks come from `inbox.next_turn`."""
-    if unfinished := unfinished_run(books.ledger):
-        raise RefereeError(
-            f"run {unfinished.number} is unfinished; continue it with `referee panel next`, "
-            "or set it aside with --restart"
-        )
+    require_no_open_run(books.ledger)
     number = len(books.ledger.runs) + 1
     review = plan.review(settings)
+    established = file_established(books, plan, number)
     review.candidates = {issue.id: _as_seen_before(issue, books.text) for issue in books.issues}
+    for key in established:
+        review.candidates[key].raised = True
     folder = run_folder(books.workspace, number)
     write_atomically(folder / "manuscript.json", msgspec.json.encode(plan.manuscript))
     for name, text in plan.documents.items():
@@ -145,6 +161,14 @@ def begin_run(
     books.ledger.runs.append(run)
     ReviewJob(books, run).advance()
     return run
+
+
+def require_no_open_run(ledger: Ledger) -> None:
+    if unfinished := unfinished_run(ledger):
+        raise RefereeError(
+            f"run {unfinished.number} is unfinished; continue it with `referee panel next`, "
+            "or set it aside with --restart"
+        )
 
 
 def unfinished_run(ledger: Ledger) -> Run | None:

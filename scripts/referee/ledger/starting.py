@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Protocol
 
 from msgspec import Struct, structs
 
@@ -10,7 +11,7 @@ from referee.errors import RefereeError
 from referee.ledger.books import Books
 from referee.ledger.briefs import reference
 from referee.ledger.records import Run
-from referee.ledger.runs import begin_run, snapshot, unfinished_run
+from referee.ledger.runs import begin_run, require_no_open_run, snapshot, unfinished_run
 from referee.manuscript.files import read_text
 from referee.panel.cost import run_estimate
 from referee.panel.planning import Plan
@@ -20,6 +21,26 @@ from referee.reports.model import Start
 
 _LONGEST_VENUE = 4000
 _UNREAD = ("missing-input", "outside-project")
+
+
+class Agenda(Protocol):
+    """What a run does beside the panel, or in its place: assessments, packs and further rules."""
+
+    @property
+    def panel(self) -> bool: ...
+
+    @property
+    def names(self) -> list[str]:
+        """Of its assessments."""
+
+    @property
+    def reads_everything(self) -> bool: ...
+
+    def defaults(self, books: Books, wishes: "Wishes") -> "Wishes":
+        """The wishes, with what its assessments need where the user left the choice."""
+
+    def seat(self, books: Books, plan: Plan, tier: Tier | None) -> None:
+        """Add to the plan. Without a tier it is for an estimate, and asks nobody anything."""
 
 
 class Wishes(Struct, frozen=True, kw_only=True):
@@ -39,6 +60,7 @@ class Wishes(Struct, frozen=True, kw_only=True):
     lenses: tuple[str, ...] = ()  # names of ours, or Markdown files
     full: bool = False  # read everything, even where only some passages have changed
     restart: bool = False  # set an unfinished run aside
+    agenda: Agenda | None = None
 
 
 def start_review(books: Books, wishes: Wishes, tier: Tier) -> Start:
@@ -46,16 +68,21 @@ def start_review(books: Books, wishes: Wishes, tier: Tier) -> Start:
     if run := resumable_run(books, wishes):
         run.continue_on(tier)
         return describe(run, resumed=True, paper_changed=run.text_digest != books.text_digest)
-    return describe(begin_run(books, *plan_review(books, wishes), tier=tier))
+    require_no_open_run(books.ledger)
+    alone, beside = _assessments(wishes)
+    run = begin_run(books, *plan_review(books, wishes, tier), tier=tier, assessments=alone)
+    run.beside_panel = beside
+    return describe(run)
 
 
-def resumable_run(books: Books, wishes: Wishes, assessments: list[str] | None = None) -> Run | None:
+def resumable_run(books: Books, wishes: Wishes) -> Run | None:
     run = unfinished_run(books.ledger)
+    alone, beside = _assessments(wishes)
     if run and wishes.restart:
         run.abandoned = True
-    elif run and run.assessments == (assessments or []):
+    elif run and run.assessments == alone and beside in ([], run.beside_panel):
         current = run.review.settings
-        unstated = structs.replace(wishes, budget=None, full=False) == Wishes()
+        unstated = structs.replace(wishes, budget=None, full=False, agenda=None) == Wishes()
         asked = structs.replace(settings_of(books, wishes), budget=current.budget)
         if unstated or asked == current:
             run.review.settings = structs.replace(current, budget=wishes.budget or current.budget)
@@ -82,23 +109,39 @@ def describe(run: Run, *, resumed: bool = False, paper_changed: bool = False) ->
     )
 
 
-def plan_review(books: Books, wishes: Wishes) -> tuple[Plan, Settings]:
+def plan_review(books: Books, wishes: Wishes, tier: Tier | None = None) -> tuple[Plan, Settings]:
     settings, plan = settings_of(books, wishes), Plan(books.text.manuscript)
     plan.limits += dict.fromkeys(
         notice.message for notice in plan.manuscript.notices if notice.kind in _UNREAD
     )
-    base = None if wishes.full else _last_review_like(books, settings)
+    agenda = wishes.agenda
+    if agenda is None or agenda.panel:
+        _seat_panel(books, wishes, plan, settings)
+    if agenda:
+        agenda.seat(books, plan, tier)
+    return plan, settings
+
+
+def _assessments(wishes: Wishes) -> tuple[list[str], list[str]]:
+    """Those that run in the panel's place, and those that run beside it."""
+    if wishes.agenda is None:
+        return [], []
+    return ([], wishes.agenda.names) if wishes.agenda.panel else (wishes.agenda.names, [])
+
+
+def _seat_panel(books: Books, wishes: Wishes, plan: Plan, settings: Settings) -> None:
+    full = wishes.full or (wishes.agenda and wishes.agenda.reads_everything)
+    base = None if full else _last_review_like(books, settings)
     if not (
         base and plan.read_changes(snapshot(books.workspace, base).text, reference("revision"))
     ):
         lenses = dict(map(_lens, wishes.lenses or LENSES))
         plan.seat_panel(settings, lenses, reference("close-reader"))
-    return plan, settings
 
 
 def settings_of(books: Books, wishes: Wishes) -> Settings:
-    chosen = structs.asdict(wishes)
-    del chosen["full"], chosen["restart"]
+    chosen = structs.asdict(wishes.agenda.defaults(books, wishes) if wishes.agenda else wishes)
+    del chosen["full"], chosen["restart"], chosen["agenda"]
     chosen["lenses"] = tuple(_lens(lens)[0] for lens in wishes.lenses) or None
     chosen["venue"] = _venue_profile(wishes.venue) if wishes.venue else None
     if books.paper.suite:

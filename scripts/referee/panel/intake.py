@@ -1,5 +1,6 @@
 """Turns a reviewer's answer into findings, each pinned to a passage that is in the paper."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import msgspec
@@ -9,11 +10,16 @@ from referee.manuscript.model import Manuscript
 from referee.manuscript.quotes import QuoteIndex, too_short
 from referee.panel.edits import source_edit
 from referee.panel.items import clipped
-from referee.panel.state import Filing, Rejection
+from referee.panel.state import CitedClaim, Filing, Rejection
 from referee.panel.tasks import Answer, Item, Role, entries
 
 _ECHOED_FIELDS = ("severity", "section", "summary", "evidence_quote", "close_criterion")
 _LONGEST_SUGGESTION = 400
+_LONGEST_CLAIM = 120
+_FAULTS = {
+    "partly": (Severity.MINOR, "supports only part of this claim"),
+    "unsupported": (Severity.MAJOR, "does not support this claim"),
+}
 
 
 class UnusableQuoteError(Exception):
@@ -55,8 +61,20 @@ class Text:
         return clipped(passage, _LONGEST_SUGGESTION)
 
 
+class CitingText(Text):
+    """The paper, with the claims that one reader is to judge and their sources by key."""
+
+    def __init__(
+        self, manuscript: Manuscript, claims: Mapping[str, CitedClaim], sources: Mapping[str, Text]
+    ) -> None:
+        super().__init__(manuscript)
+        self.claims, self.sources = claims, sources
+
+
 def take_filing(filing: Filing, answer: Answer, reviewer: str, text: Text) -> list[str]:
     """Add an answer to a reviewer's filing, and return what was wrong with it."""
+    if isinstance(text, CitingText):
+        return _take_support(filing, answer, reviewer, text)
     rejected = []
     for entry, problem in entries(answer, Role.REVIEWER):
         if problem:
@@ -107,6 +125,68 @@ def pinned_finding(entry: Item, raised_by: str, text: Text) -> Finding:
 
 def same_words(one: Finding, other: Finding) -> bool:
     return one.span == other.span and one.summary == other.summary
+
+
+def _take_support(filing: Filing, answer: Answer, reviewer: str, text: CitingText) -> list[str]:
+    """A verdict counts only with a quote that is in the source. Nothing else becomes a finding."""
+    waiting = (name for name in text.claims if name not in filing.claims_judged)
+    problems = dict.fromkeys(waiting, "it has no verdict under `support`")
+    for entry, problem in entries(answer, Role.REVIEWER, "support"):
+        name = entry.get("claim") if isinstance(entry, dict) else None
+        if isinstance(name, str) and name in problems:
+            if problem := problem or _take_verdict(filing, entry, reviewer, text):
+                problems[name] = problem
+            else:
+                del problems[name]
+                filing.claims_judged.append(name)
+    unjudged = {
+        name: f"No verdict with a verified quote came for {_claim_named(claim, text)}."
+        for name, claim in text.claims.items()
+    }
+    gaps = set(unjudged.values())
+    filing.not_checked = [note for note in filing.not_checked if note not in gaps]
+    filing.not_checked += [unjudged[name] for name in problems]
+    if problems and not filing.claims_judged:
+        filing.rejected = [_rejection({}, reviewer, "no-quote", "no claim got a usable verdict")]
+    else:
+        filing.rejected = []
+    return [f"{name}: {problem}" for name, problem in problems.items()]
+
+
+def _take_verdict(filing: Filing, entry: Item, reviewer: str, text: CitingText) -> str | None:
+    claim, verdict = text.claims[entry["claim"]], entry["verdict"]
+    if verdict == "unverifiable":
+        filing.not_checked.append(f"Unverifiable, {_claim_named(claim, text)}: {entry['reason']}")
+        return None
+    try:
+        found = text.sources[claim.key].pin(entry.get("source_quote", ""))
+    except UnusableQuoteError as error:
+        return f"the source_quote, which must come from [{claim.key}], {error}"
+    evidence = f"[{claim.key}] ({found.location.address}) says: “{' '.join(found.quote.split())}”"
+    if verdict == "supported":
+        filing.confirmed.append(f"Supported, {_claim_named(claim, text)}. {evidence}")
+        return None
+    severity, fault = _FAULTS[verdict]
+    location = text.manuscript.locate(*claim.span)
+    finding = Finding(
+        severity=Severity(entry.get("severity", severity)),
+        section=location.place,
+        summary=f"{entry['reason']} {evidence}",
+        evidence_quote=text.manuscript.text[slice(*claim.span)],
+        close_criterion=f"The sentence says what [{claim.key}] shows, or no longer rests on it.",
+        raised_by=[reviewer],
+        title=f"[{claim.key}] {fault}",
+        category="claims",
+        location=location,
+        span=claim.span,
+    )
+    filing.findings.append(finding)
+    return None
+
+
+def _claim_named(claim: CitedClaim, text: Text) -> str:
+    sentence = clipped(" ".join(text.manuscript.text[slice(*claim.span)].split()), _LONGEST_CLAIM)
+    return f"“{sentence}” ({text.manuscript.locate(*claim.span).address}) against [{claim.key}]"
 
 
 def _notes(answer: Answer, key: str) -> list[str]:

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from referee.findings import Finding
 from referee.manuscript.model import Manuscript
 from referee.panel.changes import changes_since, dependents, earlier_wording, fingerprints
 from referee.panel.inventory import Inventory
 from referee.panel.pages import paged
 from referee.panel.segments import GAP, Segment, context_for, excerpt, segments_of
 from referee.panel.settings import Settings
-from referee.panel.state import Mandate, Review, Volume
-from referee.panel.tasks import tokens_in
+from referee.panel.state import Filing, Mandate, Review, Volume
+from referee.panel.tasks import Progress, Role, Task, tokens_in
 
 # About 100,000 tokens, which leaves a model room to think.
 PAGES_PER_VOLUME = 14
@@ -28,6 +29,9 @@ class Plan:
         self.limits: list[str] = []  # what this plan cannot see, for the author to know
         self.remit = ""  # tells skeptics and triage what a narrow assessment was asked to find
         self.changed_passages = 0
+        self.established: list[Finding] = []  # by code, so they go before no judge
+        self.rules_run: set[str] = set()  # to their end, so what they did not raise is fixed
+        self.notes: dict[str, Filing] = {}  # what code confirmed or left out, by assessment
 
     @cached_property
     def inventory(self) -> Inventory:
@@ -102,10 +106,17 @@ class Plan:
     def review(self, settings: Settings) -> Review:
         volumes = self.volumes
         sizes = {name: tokens_in(text) for name, text in self.documents.items()}
+        # Notes stand as the filings of finished tasks, which is where a result looks for them.
+        noted = [
+            Task(id=f"notes-{name}", role=Role.REVIEWER, part=name, progress=Progress.DONE)
+            for name in self.notes
+        ]
         return Review(
             settings=settings,
             mandates=self.mandates,
             volumes=volumes,
             document_tokens=sizes,
             remit=self.remit,
+            tasks=noted,
+            filings={task.id: self.notes[task.part] for task in noted},
         )

@@ -54,7 +54,9 @@ def segments_of(manuscript: Manuscript) -> list[Segment]:
     return segments
 
 
-def context_for(manuscript: Manuscript, inventory: Inventory, spans: list[Range]) -> str:
+def context_for(
+    manuscript: Manuscript, inventory: Inventory, spans: list[Range], room: int = _MOST_CONTEXT
+) -> str:
     """What a reader of some passages needs from elsewhere, the most needed first."""
     statements = inventory.statements
     proved = [s for s in statements if any(_meets(proof, spans) for proof in s.proofs)]
@@ -72,7 +74,6 @@ def context_for(manuscript: Manuscript, inventory: Inventory, spans: list[Range]
         *(statement.span for statement in earlier if statement.kind == "definition"),
     ]
     chosen: list[Range] = []
-    room = _MOST_CONTEXT
     for start, end in wanted:
         if end - start <= room and not _meets((start, end), [*spans, *chosen]):
             chosen.append((start, end))

@@ -25,6 +25,14 @@ class Stop(StrEnum):
     BUDGET = "budget"
 
 
+class CitedClaim(Struct):
+    """A sentence of the paper, to be checked against one work that it cites."""
+
+    span: tuple[int, int]
+    key: str
+    source: str  # the digest under which the work's full text is kept
+
+
 class Mandate(Struct):
     """What one reviewer is asked to look for, and in which documents."""
 
@@ -33,6 +41,9 @@ class Mandate(Struct):
     reads: list[str]
     images: list[str] = []  # files of the paper, for a host that can see them
     once: bool = False  # sits out the later rounds
+    web: bool = False  # the author has agreed that it may search the web
+    edits: bool = True  # its findings may carry an edit
+    claims: dict[str, CitedClaim] = {}  # by id; it gives verdicts on these in place of findings
 
 
 class Volume(Struct):
@@ -63,6 +74,7 @@ class Filing(Struct):
     confirmed: list[str] = []
     not_checked: list[str] = []
     report: str = ""
+    claims_judged: list[str] = []
 
 
 class Standing(StrEnum):

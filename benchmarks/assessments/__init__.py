@@ -1,0 +1,1 @@
+"""Runs each assessment on cases that should fire and cases that should not."""
