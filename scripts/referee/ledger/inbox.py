@@ -63,18 +63,22 @@ def unfinished_jobs(books: Books) -> list[Job]:
         from referee.ledger.repairs import RepairJob
 
         jobs += [RepairJob(books, repair) for repair in repairs]
+    if responses := [response for response in books.ledger.responses if response.unfinished]:
+        from referee.ledger.response import ResponseJob
+
+        jobs += [ResponseJob(books, response) for response in responses]
     return jobs
 
 
 @contextmanager
 def _working(workspace: Workspace) -> Iterator[tuple[Books, list[Job]]]:
     ledger = read_books(workspace).ledger
-    if not ledger.repairs:
+    if not (ledger.repairs or ledger.responses):
         latest_run(ledger)
     with open_books(workspace) as books:
         jobs = unfinished_jobs(books)
         yield books, jobs
-        if jobs and not unfinished_jobs(books):
+        if jobs and not unfinished_jobs(books) and (ledger.runs or ledger.repairs):
             from referee.ledger.log import write_log
 
             books.save()

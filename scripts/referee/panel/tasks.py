@@ -32,6 +32,9 @@ class Role(StrEnum):
     TRIAGE = "triage"
     FIXER = "fixer"
     CLOSER = "closer"
+    SPLITTER = "splitter"
+    PLANNER = "planner"
+    DRAFTER = "drafter"
 
 
 class Progress(StrEnum):

@@ -1,0 +1,1 @@
+"""Answering real reviewers: their points, a revision plan, and a checked letter for each."""
