@@ -1,7 +1,7 @@
 """Plain terminal text for issues, runs and the gate."""
 
+import re
 import shutil
-import textwrap
 
 from referee.findings import Replacement
 from referee.panel.issue import Issue, Status
@@ -12,18 +12,26 @@ from referee.reports.text import counted, one_line
 
 _WIDEST = 100
 _MOST_OBSTACLES = 12
+_CJK = r"\u3000-\u9fff\uff00-\uff60"
+_WIDE = re.compile(f"[{_CJK}]")
+_UNBREAKABLE = re.compile(f" ?(?:[{_CJK}]|[^ {_CJK}]+)[，。；：、）？！]*")
 
 
 def wrapped(text: str, indent: str = "", first: str | None = None) -> str:
+    """Chinese and Japanese take two columns a character, and break without a space."""
     width = min(shutil.get_terminal_size().columns, _WIDEST)
-    return textwrap.fill(
-        one_line(text),
-        width,
-        initial_indent=indent if first is None else first,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    lines, empty = [indent if first is None else first], True
+    for piece in _UNBREAKABLE.findall(one_line(text)):
+        if not empty and _columns(lines[-1] + piece) > width:
+            lines.append(indent + piece.lstrip())
+        else:
+            lines[-1] += piece
+        empty = False
+    return "\n".join(lines)
+
+
+def _columns(text: str) -> int:
+    return len(text) + len(_WIDE.findall(text))
 
 
 def issue_line(issue: Issue) -> str:

@@ -18,13 +18,13 @@ _CHARACTERS_A_LINE = 50
 _BREAK = re.compile(r"\n\n+|\n(?= *(?:-|\d+\.) )")
 _ITEM = re.compile(r"-(?= )|\d+\.(?= )")
 _HASHES = re.compile(r"#+ ")
+_NAME = re.compile(r"[^\W\d]{1,20}\.?(?: [A-Z]{0,4}[\d.]{0,12}\b)?[.:]?(?= )")  # "Lemma 4."
+_NAMED = (BlockKind.THEOREM, BlockKind.PROOF, BlockKind.CAPTION, BlockKind.ALGORITHM)
 _STYLED = (
+    *_NAMED,
     BlockKind.FRONT_MATTER,
-    BlockKind.THEOREM,
-    BlockKind.CAPTION,
     BlockKind.QUOTATION,
     BlockKind.CODE,
-    BlockKind.ALGORITHM,
     BlockKind.BIBLIOGRAPHY,
 )
 
@@ -44,10 +44,8 @@ def rows_of(manuscript: Manuscript, findings: Mapping[str, Finding], text: Passa
     paragraphs = list(_Setter(manuscript, text).paragraphs())
     ends = [end for _, end, _ in paragraphs]
     notes: dict[int, list[str]] = {}
-    for name, finding in findings.items():
-        if finding.span:
-            index = min(bisect_right(ends, finding.span[0]), len(ends) - 1)
-            notes.setdefault(index, []).append(name)
+    for span, name in sorted((f.span, name) for name, f in findings.items() if f.span):
+        notes.setdefault(min(bisect_right(ends, span[0]), len(ends) - 1), []).append(name)
     rows: list[Row] = []
     for index, (start, end, html) in enumerate(paragraphs):
         if index in notes or not rows or rows[-1].characters > _ROW_CHARACTERS:
@@ -60,7 +58,7 @@ def rows_of(manuscript: Manuscript, findings: Mapping[str, Finding], text: Passa
 class _Setter:
     def __init__(self, manuscript: Manuscript, passages: Passages) -> None:
         self._manuscript, self._text, self._passages = manuscript, manuscript.text, passages
-        self._headings = {section.start for section in manuscript.sections}
+        self._headings = {block.start for block in manuscript.blocks_of(BlockKind.HEADING)}
         self._blocks = manuscript.blocks_of(*_STYLED)
         self._next_block = 0
         self._open_blocks: list[Block] = []
@@ -96,10 +94,10 @@ class _Setter:
         classes = [block.kind.value for block in blocks]
         classes += ["item"] * bool(_ITEM.match(self._text, start))
         opening = f'<p class="{escape(" ".join(classes))}">' if classes else "<p>"
-        for block in blocks:
-            if block.start == start and block.name and self._text.startswith(block.name, start):
-                named = self._passages.widened(start, start + len(block.name))[1]
-                return f"{opening}<b>{marked(start, named)}</b>{marked(named, end)}</p>"
+        opens = any(block.start == start and block.kind in _NAMED for block in blocks)
+        if opens and (name := _NAME.match(self._text, start, end)):
+            named = name.end()
+            return f"{opening}<b>{marked(start, named)}</b>{marked(named, end)}</p>"
         return f"{opening}{marked(start, end)}</p>"
 
     def _blocks_around(self, start: int, end: int) -> list[Block]:

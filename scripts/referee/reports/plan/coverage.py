@@ -9,6 +9,7 @@ from referee.reports.model import Readiness, Report, RunSummary
 from referee.reports.plan.phrases import Phrases
 
 _MOST_NAMED = 6
+_RULES_NAMED = 3
 
 
 def standing_runs(report: Report) -> list[RunSummary]:
@@ -83,4 +84,4 @@ def _limits_of_scope(report: Report, say: Phrases) -> Iterator[str]:
     for rule, reason in report.rules_not_run.items():
         by_reason.setdefault(reason, []).append(rule)
     for reason, rules in by_reason.items():
-        yield say("limit.rules", rules=say.listed(rules, _MOST_NAMED), reason=reason)
+        yield say("limit.rules", rules=say.listed(rules, _RULES_NAMED), reason=reason)

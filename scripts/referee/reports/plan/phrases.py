@@ -35,9 +35,11 @@ class Phrases:
 
 
 def language_code(language: str) -> str | None:
-    words = set(re.split(r"[\W_]+", language.casefold())) - {""}
-    codes = sorted(path.stem for path in LANGUAGES.glob("*.toml")) if words else []
-    return next((code for code in codes if words & {code, *_table(code)["names"]}), None)
+    words = re.findall(r"[^\W_]+", language.casefold())
+    for code in sorted(path.stem for path in LANGUAGES.glob("*.toml")) if words else ():
+        if words[0] == code or set(words) & set(_table(code)["names"]):
+            return code
+    return None
 
 
 @cache
