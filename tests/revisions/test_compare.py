@@ -84,7 +84,8 @@ def test_a_reference_to_something_else_is_a_change(compared):
 def test_typed_numbers_follow_what_they_name(compared):
     def paper(n, extra="", work=""):
         return (
-            f"1 Introduction\n\n{extra}Figure {n}: {TIDES}\n\nAs Fig. {n} shows, it floods [{n}].\n\n"
+            f"1 Introduction\n\n{extra}Figure {n}: {TIDES}\n\n"
+            f"As Fig. {n} shows, it floods [{n}].\n\n"
             f"References\n\n{work}[{n}] Anonymous. A survey of coastal floods. 2001.\n"
         )
 

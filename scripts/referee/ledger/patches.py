@@ -8,6 +8,7 @@ from referee.ledger.books import Books
 from referee.ledger.guard import check_outcome, check_wording
 from referee.ledger.journal import backup, write_paper
 from referee.ledger.log import editing
+from referee.ledger.overleaf import hand_back
 from referee.ledger.records import FileChange, Patch
 from referee.ledger.splice import Splice
 from referee.ledger.vetting import vet_patch
@@ -138,3 +139,5 @@ def _commit(books: Books, after: CheckResult) -> None:
     books.ledger.writing = []
     books.save()
     books.paper_changed(after)
+    if books.paper.zipped:
+        hand_back(books.workspace, books.ledger)

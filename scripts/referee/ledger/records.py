@@ -1,5 +1,7 @@
 """The workspace's format. A new field needs a default; any other change needs a new version."""
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 from referee.findings import Replacement
@@ -90,6 +92,35 @@ class Source(Struct):
     digest: str
 
 
+class Fate(StrEnum):
+    """Of a patch, as the latest download of an Overleaf project shows."""
+
+    WAITING = "waiting"
+    LANDED = "landed"
+    CONFLICT = "conflict"
+
+
+class Likeness(Struct):
+    """What a project is recognised by."""
+
+    name: str
+    main: str
+    title: str
+    sample: list[int]  # hashes of phrases
+
+
+class Project(Struct, kw_only=True):
+    """A paper that comes as zips."""
+
+    likeness: Likeness
+    downloads: list[str] = []  # the names of their working copies, the latest last
+    file: str = ""  # the latest one's name, and when it was saved
+    stamp: int = 0
+    fates: dict[str, Fate] = {}  # by patch
+    export_folder: str = ""
+    exported: dict[str, str] = {}  # digests of the files written there
+
+
 class Ledger(Struct, kw_only=True):
     format: int = FORMAT_VERSION
     runs: list[Run] = []
@@ -97,6 +128,7 @@ class Ledger(Struct, kw_only=True):
     next_number: int = 1
     repairs: list[Repair] = []
     responses: list[Response] = []
+    project: Project | None = None
     patches: list[Patch] = []
     writing: list[FileChange] = []  # set while the paper is being written, to undo a torn write
     vetted: list[str] = []  # the paragraphs as reviewed, with the fixes made since

@@ -14,9 +14,9 @@ import msgspec
 
 from referee.errors import RefereeError
 from referee.ledger.records import FORMAT_VERSION, Ledger
-from referee.manuscript.files import Paper, digest
+from referee.manuscript.files import DEFAULT_FOLDER, Paper, digest
 
-DEFAULT_FOLDER = ".referee"
+LEDGER = "ledger.json"
 _LOCK_PATIENCE = 120  # seconds
 
 T = TypeVar("T")
@@ -29,15 +29,25 @@ class _Versioned(msgspec.Struct):
 class Workspace:
     def __init__(self, paper: Paper, home: Path | None = None) -> None:
         self.paper = paper
-        self.home = home.resolve() if home else paper.folder / DEFAULT_FOLDER
+        beside = paper.root.parent if paper.zipped else paper.folder
+        self.home = home.resolve() if home else beside / DEFAULT_FOLDER
+        self.handed_back = False  # the author has been told where a zip's fixes are
+        if paper.zipped:
+            from referee.ledger.overleaf import open_download
+
+            open_download(self, paper.zipped)
+            return
         key = (
             quote(paper.main, safe=" ") if paper.main.isascii() else paper.main.replace("/", "%2F")
         )
         if self.home != paper.folder / DEFAULT_FOLDER:
             # Many papers may share one home, and most of them are called main.tex.
             key += "-" + digest(os.fsencode(paper.folder))[:8]
-        self.folder = self.home / key
-        self._ledger = self.folder / "ledger.json"
+        self.move_to(self.home / key)
+
+    def move_to(self, folder: Path) -> None:
+        self.folder = folder
+        self._ledger = self.folder / LEDGER
         if self.folder.resolve() != self.folder:
             raise RefereeError(f"{self.folder} is behind a link; name a folder with --workspace")
 

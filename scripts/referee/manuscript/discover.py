@@ -3,11 +3,12 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.manuscript.files import Format, Paper, decode, read_bytes
+from referee.manuscript.overleaf import Download, find_copy, zip_around
 
 SUITE_TEMPLATE = "template.json"
 MAX_SEARCH_DEPTH = 4
@@ -29,7 +30,7 @@ _ADVICE = {
     ".bib .bbl .bst .sty .cls .aux .log": "name the paper's .tex file or its folder",
     ".lyx": "export it as LaTeX",
     ".typ .html .htm .ipynb .ps .dvi .epub": "export it as PDF or Markdown",
-    ".zip .tar .gz .tgz .7z .rar": "unpack it first",
+    ".tar .gz .tgz .7z .rar": "unpack it first",
 }
 _NOT_PAPERS = re.compile(
     r"(readme|licen[cs]e|copying|changelog|changes|contributing|code.of.conduct|notice|authors"
@@ -65,9 +66,19 @@ _SIDE_WORDS = re.compile(
 )
 
 
-def find_paper(path: Path | str, *, root: Path | None = None, encoding: str | None = None) -> Paper:
-    """The paper that a folder, a file or a suite workdir stands for."""
+def find_paper(
+    path: Path | str, *, root: Path | None = None, encoding: str | None = None, patched: bool = True
+) -> Paper:
+    """The paper that a folder, a file, a zip or a suite workdir stands for.
+
+    A zip is read with the patches that have been made to it, unless `patched` is false.
+    """
     given = Path(os.path.realpath(path))
+    if packed := zip_around(given):
+        download = Download(packed)
+        paper = _zipped_paper(download, given, encoding)
+        download.copy = find_copy(paper, download) if patched else None
+        return paper
     if not given.exists():
         raise RefereeError(f"{path} does not exist")
     workdir = given.parent if given.name == SUITE_TEMPLATE else given
@@ -75,14 +86,28 @@ def find_paper(path: Path | str, *, root: Path | None = None, encoding: str | No
     if suite:
         main = workdir / SUITE_TEMPLATE
     elif given.is_dir():
-        main = _main_file(given)
+        main = _main_file(given, _candidates(given), lambda name: read_bytes(given / name, name))
     else:
         main = given
     project = Path(os.path.realpath(root)) if root else _project(main.parent, given)
     if not main.is_relative_to(project):
         raise RefereeError(f"{path} is not inside the root {root}")
+    if not main.is_file():
+        raise RefereeError(f"{main.name} is not a regular file")
     paper_format = Format.LATEX if suite else _format(main)
     return Paper(main.parent, main.name, project, paper_format, suite, encoding)
+
+
+def _zipped_paper(download: Download, given: Path, encoding: str | None) -> Paper:
+    main, inner = given, download.name_of(given)
+    if inner not in download.names:
+        prefix = "" if given == download.path else f"{inner}/"
+        names = [name.removeprefix(prefix) for name in download.names if name.startswith(prefix)]
+        if prefix and not names:
+            raise RefereeError(f"{download.path.name} has no {inner}")
+        readable = (name for name in names if Path(name).suffix.lower() in FORMATS)
+        main = _main_file(given, readable, lambda name: download.original(prefix + name))
+    return Paper(main.parent, main.name, download.path, _format(main), False, encoding, download)
 
 
 def _is_suite(folder: Path) -> bool:
@@ -108,8 +133,6 @@ def _is_repository(folder: Path) -> bool:
 
 def _format(main: Path) -> Format:
     suffix = main.suffix.lower()
-    if not main.is_file():
-        raise RefereeError(f"{main.name} is not a regular file")
     if suffix in FORMATS:
         return FORMATS[suffix]
     advice = next(
@@ -119,11 +142,11 @@ def _format(main: Path) -> Format:
     raise RefereeError(f"cannot read {main.name} as a paper: {advice}")
 
 
-def _main_file(folder: Path) -> Path:
-    names = sorted(_candidates(folder))
+def _main_file(folder: Path, candidates: Iterator[str], read: Callable[[str], bytes]) -> Path:
+    names = sorted(candidates)
     sources = {
         # Only ASCII markup is sought, so the encoding does not matter.
-        name: read_bytes(folder / name, name).replace(b"\0", b"").decode("latin-1")
+        name: read(name).replace(b"\0", b"").decode("latin-1")
         for name in names
         if FORMATS[Path(name).suffix.lower()] == Format.LATEX
     }
@@ -138,6 +161,7 @@ def _main_file(folder: Path) -> Path:
         raise RefereeError(
             f"several files could be the paper; name one of them: {', '.join(best[:20])}"
             + (f" and {len(best) - 20} more" if len(best) > 20 else "")
+            + (f", as in {folder.name}/{best[0]}" if folder.is_file() else "")
         )
     return folder / best[0]
 

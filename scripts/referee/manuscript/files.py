@@ -9,12 +9,17 @@ from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import chardet
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from referee.errors import RefereeError
 
+if TYPE_CHECKING:
+    from referee.manuscript.overleaf import Download
+
+DEFAULT_FOLDER = ".referee"  # of the workspace, beside the paper
 MAX_FILE_BYTES = 100_000_000
 ABSENT = "absent"
 
@@ -44,6 +49,12 @@ class Paper(Struct, frozen=True):
     format: Format
     suite: bool = False
     encoding: str | None = None  # overrides detection
+    download: "Download | None" = None
+
+    @property
+    def zipped(self) -> "Download | None":
+        """The zip that it is in, which is then its root."""
+        return self.download if self.download and self.root == self.download.path else None
 
 
 class SourceFile(Struct, dict=True):
@@ -109,7 +120,11 @@ class Files:
     """
 
     def __init__(self, paper: Paper, overlay: Mapping[str, bytes] | None = None) -> None:
+        if (download := paper.zipped) and download.opened and download.copy:
+            folder = download.copy / paper.folder.relative_to(paper.root)
+            paper = structs.replace(paper, folder=folder, root=download.copy)
         self.paper = paper
+        self._zip = paper.zipped
         self.digests: dict[str, str] = {}
         self._overlay = overlay or {}
         self._sources: dict[str, SourceFile] = {}
@@ -128,21 +143,20 @@ class Files:
         below = Path(os.path.relpath(path, self.paper.folder)).parts
         if any(part.startswith(".") and part != ".." for part in below):
             raise OutsideProjectError(f"{name} is a dotfile, which a paper may not read")
-        return path
+        return self._zip.inside(path) if self._zip else path
 
     def exists(self, name: str) -> bool:
         if "\0" in name:
             return False
         name = self.name(name)
-        # Unlike Path.is_file, this takes a name that is too long as one that is not there.
-        found = name in self._overlay or os.path.isfile(self.path(name))  # noqa: PTH113
+        found = name in self._overlay or self._is_file(self.path(name))
         if not found:
             self.digests[name] = ABSENT
         return found
 
     def data(self, name: str) -> bytes:
         name = self.name(name)
-        data = self._overlay[name] if name in self._overlay else read_bytes(self.path(name), name)
+        data = self._overlay[name] if name in self._overlay else self._read(self.path(name), name)
         self.digests[name] = digest(data)
         return data
 
@@ -151,3 +165,12 @@ class Files:
         if name not in self._sources:
             self._sources[name] = decode(self.data(name), name, self.paper.encoding)
         return self._sources[name]
+
+    def _is_file(self, path: Path) -> bool:
+        if self._zip:
+            return self._zip.name_of(path) in self._zip.names
+        # Unlike Path.is_file, this takes a name that is too long as one that is not there.
+        return os.path.isfile(path)  # noqa: PTH113
+
+    def _read(self, path: Path, name: str) -> bytes:
+        return self._zip.current(self._zip.name_of(path)) if self._zip else read_bytes(path, name)

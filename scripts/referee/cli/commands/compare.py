@@ -21,7 +21,7 @@ def command(old: Path, new: Path, root: Path | None, encoding: str | None, as_js
 
     Each is a paper in any format. Renumbering and rewrapping are no changes.
     """
-    before = find_paper(old, root=root, encoding=encoding)
+    before = find_paper(old, root=root, encoding=encoding, patched=False)
     after = find_paper(new, root=root, encoding=encoding)
     comparison = compare(read_manuscript(Files(before)), read_manuscript(Files(after)))
     print_json(comparison) if as_json else print_text(comparison_text(comparison))

@@ -68,7 +68,8 @@ def command(
     """
     reports, earlier = read_reports(files), None
     if submitted:
-        earlier = read_manuscript(Files(find_paper(submitted, encoding=workspace.paper.encoding)))
+        sent = find_paper(submitted, encoding=workspace.paper.encoding, patched=False)
+        earlier = read_manuscript(Files(sent))
     most = Limit(limit, Unit(count)) if limit else None
     with open_books(workspace) as books:
         response = request_response(books, reports, earlier, most, restart=restart)

@@ -39,11 +39,12 @@ _CLAIM = re.compile(
             r"\b(?:revised|updated|corrected|new) (?:manuscript|paper|version|draft|text|abstract"
             r"|section|figure|table|submission|pdf)\b|\b(?:the|this|our) revision\b",
             rf"^\W*(?:(?:thanks|thank you|agreed|good catch|typos?|both|all)\W+)*(?:{_DONE}|done)\b"
-            r"(?:(?! (?-i:[a-z]))| (?:the|an?|as|in|it|this|them|to|all|both|and|throughout)\b)",
+            r"(?:(?! (?-i:[a-z]))"
+            r"| (?:the|an?|as|in|it|this|them|to|all|both|and|throughout)\b)",
             rf"\b(?:and|;) (?:have|has) (?:\w+ly |now )?(?:{_DONE})\b",
             r"已经?[^，。]{0,20}(?:修改|修订|添加|增加|补充|删除|更正|改写)",
             r"(?:修改|添加|增加|补充|删除)了",
-            r"\bwir haben\b.{0,120}\b(?:geändert|ergänzt|hinzugefügt|korrigiert|überarbeitet|entfernt)",
+            r"\bwir haben\b.{0,120}(?:geändert|ergänzt|zugefügt|korrigiert|überarbeitet|entfernt)",
             r"\bnous avons (?:\w+ )?(?:ajouté|modifié|corrigé|supprimé|révisé|réécrit|clarifié)",
             r"\bhemos (?:añadido|agregado|modificado|corregido|eliminado|revisado|reescrito)",
         )
