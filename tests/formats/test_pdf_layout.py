@@ -180,3 +180,13 @@ def test_a_tables_bold_header_is_not_a_heading():
 def test_headings_with_no_text_between_them_stay_apart():
     page = lines(72, 700, PROSE) + lines(72, 600, ["A.1 First data", "A.2 Other data"], font="B")
     assert sections(read(page)) == [(2, "A.1", "First data"), (2, "A.2", "Other data")]
+
+
+def test_a_listing_is_code_unless_the_whole_paper_is_typewritten():
+    listing = lines(72, 600, ["run task task = do", "  TODO (fetch key"], font="M")
+    manuscript = read(lines(72, 700, PROSE) + listing)
+    (code,) = manuscript.blocks_of(BlockKind.CODE)
+    assert manuscript.text[code.start : code.end].split() == [
+        *("run", "task", "task", "=", "do", "TODO", "(fetch", "key")
+    ]
+    assert read(lines(72, 700, PROSE, font="M")).blocks_of(BlockKind.CODE) == []

@@ -108,6 +108,8 @@ def test_table_cells(read):
         (r"\colorlet{paper}{black!1}\color{paper}%s\color{black}", "white"),
         (r"\colorbox{white}{\color{white}%s}", "white"),
         (r"{\fontsize{0.1pt}{0.1pt}\selectfont %s}", "tiny"),
+        (r"\pagecolor{yellow!8}\textcolor{white}{%s}", "white"),
+        (r"\pagecolor{Ivory}\textcolor{Ivory}{%s}", "white"),
         (r"\scalebox{0.01}{%s}", "tiny"),
         (r"\resizebox{0pt}{!}{%s}", "tiny"),
         (r"\phantom{%s}", "phantom"),
@@ -126,6 +128,7 @@ def test_hidden_text_is_an_aside(read, source, reason):
     "source",
     [
         r"\colorbox{black}{\textcolor{white}{%s}}",
+        r"\pagecolor{black}\color{white}%s",
         r"\begin{tabular}{ll}\rowcolor{blue}a&\color{white}%s\end{tabular}",
         r"\begin{tabular}{l}\color{white}\cellcolor{blue}%s\end{tabular}",
         r"\begin{tabular}{>{\columncolor{blue}}l}\textcolor{white}{%s}\end{tabular}",
@@ -184,3 +187,32 @@ def test_a_style_file_gives_macros_but_no_layout(read):
 
 def test_fragment_text():
     assert fragment_text(r"{Erd\H{o}s} \& 5% of $\alpha$--{DNA}") == r"Erdős & 5% of $\alpha$–DNA"
+
+
+@pytest.mark.parametrize("field", ["note", "howpublished", "url"])
+def test_a_cited_work_with_no_title_is_listed_by_what_it_has(read, field):
+    bib = f"@misc{{code, {field} = {{https://example.org/ponds}}}}"
+    manuscript = read(r"\cite{code}\bibliography{refs}", files={"refs.bib": bib})
+    assert manuscript.text.endswith("[code] https://example.org/ponds.")
+
+
+def test_a_section_starts_at_its_heading(read):
+    manuscript = read(r"Before. \section{Ponds} Inside. \subsection{Newts} Deeper.")
+    assert [manuscript.text[s.start : s.end] for s in manuscript.sections] == [
+        "# 1 Ponds\n\nInside.\n\n## 1.1 Newts\n\nDeeper.",
+        "## 1.1 Newts\n\nDeeper.",
+    ]
+
+
+def test_a_theorem_may_be_used_as_a_command(read):
+    manuscript = read(r"\definition[Pond]{Still water.}", r"\newtheorem{definition}{Definition}")
+    assert (manuscript.text, manuscript.notices) == ("Definition 1 (Pond). Still water.", [])
+
+
+@pytest.mark.parametrize(
+    "source", [r"\includegraphics{../pond}", r"\graphicspath{{../figs/}}\includegraphics{pond}"]
+)
+def test_a_graphic_outside_the_project_is_noticed_and_not_called_missing(read, source):
+    manuscript = read(f"Text. {source}")
+    assert [notice.kind for notice in manuscript.notices] == ["unsought-graphic"]
+    assert manuscript.graphics == []

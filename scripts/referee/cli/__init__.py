@@ -1,5 +1,7 @@
 """The command line. Exit 0: fine. 1: findings, or not ready. 2: could not do the job."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -15,6 +17,7 @@ from referee.reports.text import one_line
 
 FAILED = 2
 INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 class LazyCommands(click.Group):
@@ -44,6 +47,10 @@ def referee() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command. Every expected failure ends here, as one line."""
+    # Nearly all that a command makes is kept, so looking for garbage, most of all at the exit,
+    # only costs time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -20,6 +20,7 @@ from referee.manuscript.model import (
     Section,
     Span,
     Table,
+    close_sections,
 )
 from referee.manuscript.sourcemap import SourceMap
 
@@ -170,7 +171,7 @@ class Outline:
         text = "".join(self._parts)
         if not text.strip():
             raise RefereeError(f"{self._main} has no text")
-        _close_sections(self._sections, len(text))
+        close_sections(self._sections, len(text))
         paragraphs = self._paragraphs
         maths = [*self.maths, *(_maths(paragraphs) if find_maths else ())]
         maths = list({span.start: span for span in sorted(maths, key=lambda s: s.start)}.values())
@@ -228,15 +229,6 @@ def _identity(file: str, length: int) -> SourceMap:
     source_map = SourceMap()
     source_map.add(length, file, 0, length)
     return source_map
-
-
-def _close_sections(sections: list[Section], length: int) -> None:
-    unclosed: list[Section] = []
-    for section in sections:
-        while unclosed and unclosed[-1].level >= section.level:
-            unclosed.pop().end = section.start
-        section.end = length
-        unclosed.append(section)
 
 
 def _maths(paragraphs: list[_Paragraph]) -> Iterator[Span]:

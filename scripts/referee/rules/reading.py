@@ -12,7 +12,10 @@ from referee.rules.subject import Subject
 _MISSING = ("missing-input", "missing-bibliography")
 _OUTSIDE = ("outside-project",)
 _BROKEN = ("unbalanced", "input-cycle")
-_UNSURE = ("unknown-command", "unknown-environment", "unsupported", "unrun-code", "ocr")
+_UNSURE = (
+    *("unknown-command", "unknown-environment", "unsupported", "unrun-code", "ocr"),
+    "unsought-graphic",
+)
 
 
 def _notices(subject: Subject, kinds: tuple[str, ...]) -> Iterator[Notice]:

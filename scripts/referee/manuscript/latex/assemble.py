@@ -1,6 +1,5 @@
 """Runs the engine over a paper, and turns its draft into a Manuscript."""
 
-import gc
 import re
 from collections.abc import Iterator
 
@@ -28,15 +27,6 @@ _FOOTNOTE = re.compile(r" ?\[Footnote: .*\]")
 
 
 def read_latex(files: Files) -> Manuscript:
-    # Nearly all that is made here is kept, so looking for garbage only costs time.
-    gc.disable()
-    try:
-        return _assemble(files)
-    finally:
-        gc.enable()
-
-
-def _assemble(files: Files) -> Manuscript:
     tex = _read(files, files.paper.main)
     draft = tex.draft
     bibliography = gather_bibliography(tex, files)

@@ -15,12 +15,8 @@ from referee.manuscript.latex.quantities import (
 )
 from referee.manuscript.latex.state import Target
 from referee.manuscript.model import Block
+from referee.manuscript.numerals import roman
 
-_NUMERALS = (
-    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
-    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
-)
-_MAX_ROMAN = 10_000
 _BY = re.compile("by")
 _PLAIN_NUMBER = re.compile(r"[\w.()]*")
 NOUNS = {
@@ -79,10 +75,7 @@ def styled(style: str, value: int) -> str:
     if style.lower() == "alph":
         text = chr(ord("a") + value - 1) if 1 <= value <= 26 else ""
     elif style.lower().startswith("roman"):
-        text, value = "", min(max(value, 0), _MAX_ROMAN)
-        for worth, numeral in _NUMERALS:
-            count, value = divmod(value, worth)
-            text += numeral * count
+        text = roman(value).lower() if value > 0 else ""
     else:
         return str(value)
     return text.upper() if style[0].isupper() else text

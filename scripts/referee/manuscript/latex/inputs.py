@@ -381,9 +381,12 @@ def _includegraphics(tex: Engine, name: str) -> None:
         for folder in tex.setup.graphics_folders
         for base in ("", *tex.setup.import_folders)
     ]
-    # The mwe package installs these placeholders.
     try:
+        # The mwe package installs these placeholders.
         file = written if written.startswith("example-image") else find(tex, names, folders)
-    except OutsideProjectError:
-        return  # Pictures are never read, so nothing is lost by not looking.
+        for folder in folders if file is None else ():
+            find(tex, [posixpath.join(folder, written)])  # refuses a folder outside the project
+    except OutsideProjectError as error:
+        tex.notice("unsought-graphic", f"the graphic {written} was not looked for: {error}")
+        return
     tex.draft.graphics.append(Graphic(written, tex.out.mark, SourceSpan(*tex.here()), file))

@@ -17,6 +17,8 @@ from referee.manuscript.sourcemap import SourceSpan
 _INSTALLED = re.compile(r"(IEEE(abrv|full)|abbrev|mrabbrev|apj-jour|biblatex-examples)\.bib")
 _COMPILED_ENTRY = re.compile(r"\\entry\{([^{}]+)\}\{([^{}]*)\}|\\field\{(title|year)\}\{(.*)\}")
 _VENUES = ("journal", "journaltitle", "booktitle", "publisher", "school", "institution")
+# The others stand in where there is no title.
+_TITLES = ("title", "text", "note", "howpublished", "url", "doi", "eprint")
 _MAX_AUTHORS = 3
 
 
@@ -100,8 +102,8 @@ def _brief(entry: Entry) -> str:
     authors = re.split(r"\s+and\s+", fields.get("author") or fields.get("editor", ""))
     parts = [
         "; ".join(authors[:_MAX_AUTHORS]) + (" et al" if len(authors) > _MAX_AUTHORS else ""),
-        fields.get("title") or fields.get("text", ""),
-        next((fields[venue] for venue in _VENUES if venue in fields), ""),
+        next((fields[name] for name in _TITLES if fields.get(name)), ""),
+        next((fields[venue] for venue in _VENUES if fields.get(venue)), ""),
         fields.get("year") or fields.get("date", ""),
     ]
     texts = (fragment_text(part).rstrip(".") for part in parts)

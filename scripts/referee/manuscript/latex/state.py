@@ -22,6 +22,12 @@ from referee.manuscript.model import (
 
 _CONTROL_SPACE = re.compile(r"(\\\\)|\\\s")
 _GLUED_WORD = re.compile(r"\x01+(?=[a-zA-Z])")
+# The lightness of the darkest channel of xcolor's palest colours. Other names count as dark.
+_PALE_COLOURS = {
+    "white": 1.0, "White": 1.0, "Snow": 0.98, "GhostWhite": 0.97, "WhiteSmoke": 0.96,
+    "MintCream": 0.96, "Ivory": 0.94, "FloralWhite": 0.94, "Honeydew": 0.94, "Azure": 0.94,
+    "AliceBlue": 0.94, "Seashell": 0.93, "OldLace": 0.9, "Linen": 0.9,
+}  # fmt: skip
 
 
 class Group:
@@ -193,7 +199,8 @@ class Setup:
         self.counter_aliases: dict[str, str] = {}
         self.nouns: dict[str, str] = {}  # by counter
         self.reference_names: dict[tuple[str, str], tuple[str, str]] = {}  # by command, counter
-        self.colours: dict[str, float] = {"white": 1.0, "White": 1.0}  # lightness
+        self.colours = dict(_PALE_COLOURS)
+        self.page = 1.0  # its lightness
         self.terms: dict[str, dict[str, str]] = {}  # glossary entries and acronyms
         self.used_terms: set[str] = set()
         self.list_options: dict[str, str] = {}

@@ -65,6 +65,7 @@ def write_heading(tex: Engine, level: int, number: str, title: Piece) -> None:
     target = Target(outer.counter, outer.number, outer.noun, section)
     tex.scope.target = target
     write_title(tex, section, title)
+    section.end = out.mark  # for now, so that its start is moved past the gap
     tex.close_through(group)
     tex.set_local(tex.scope, target=target)
 

@@ -10,6 +10,7 @@ from referee.manuscript.latex.source import Origin, Piece
 from referee.manuscript.model import AsideKind
 
 _INVISIBLE_LIGHTNESS = 0.95
+_PALE_LIGHTNESS = 0.85  # of a background on which white cannot be read
 _INVISIBLE_POINTS = 2.0
 _INVISIBLE_SCALE = 0.15
 _MAX_SPACER_WORDS = 5
@@ -73,8 +74,13 @@ def _lightness(tex: Engine, model: str, value: str) -> float:
     return lightness
 
 
-def _is_white(tex: Engine) -> bool:
-    return _lightness(tex, tex.optional_code().strip(), tex.name_argument()) >= _INVISIBLE_LIGHTNESS
+def _read_colour(tex: Engine) -> float:
+    return _lightness(tex, tex.optional_code().strip(), tex.name_argument())
+
+
+def _cannot_be_seen(tex: Engine) -> bool:
+    lightness = _read_colour(tex)
+    return not tex.scope.background and lightness >= min(_INVISIBLE_LIGHTNESS, tex.setup.page)
 
 
 @command("definecolor providecolor colorlet")
@@ -87,7 +93,7 @@ def _definecolor(tex: Engine, name: str) -> None:
 
 @command("color", pure=True)
 def _color(tex: Engine, name: str) -> None:
-    _switch(tex, "white", invisible=_is_white(tex) and not tex.scope.background)
+    _switch(tex, "white", invisible=_cannot_be_seen(tex))
 
 
 @command("normalcolor", pure=True)
@@ -97,8 +103,7 @@ def _normalcolor(tex: Engine, name: str) -> None:
 
 @command("textcolor mathcolor", in_maths=True)
 def _textcolor(tex: Engine, name: str) -> None:
-    invisible = _is_white(tex) and not tex.scope.background
-    _show_unless(tex, "white", invisible=invisible)
+    _show_unless(tex, "white", invisible=_cannot_be_seen(tex))
 
 
 def _show_unless(tex: Engine, reason: str, *, invisible: bool) -> None:
@@ -112,8 +117,8 @@ def _show_unless(tex: Engine, reason: str, *, invisible: bool) -> None:
 @command("colorbox fcolorbox", in_maths=True)
 def _colorbox(tex: Engine, name: str) -> None:
     if name == "fcolorbox":
-        _is_white(tex)
-    coloured = not _is_white(tex)
+        _read_colour(tex)
+    coloured = _read_colour(tex) < _PALE_LIGHTNESS
     tex.run_group(tex.argument(), lambda: tex.set_local(tex.scope, background=coloured))
 
 
@@ -125,7 +130,9 @@ def _tcbox(tex: Engine, name: str) -> None:
 
 @command("pagecolor")
 def _pagecolor(tex: Engine, name: str) -> None:
-    tex.scope.background = not _is_white(tex)
+    lightness = _read_colour(tex)
+    tex.scope.background = lightness < _PALE_LIGHTNESS
+    tex.setup.page = max(lightness, _PALE_LIGHTNESS)
 
 
 @environment("tcolorbox mdframed shaded snugshade overpic")

@@ -46,7 +46,10 @@ _BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmb|sf[bs]x|cmssbx|[ot]b[io]?$|
 _ITALIC = re.compile(r"ital|obli|-it$|cm(bx)?(ti|sl)|sf(ti|sl|bi)|[ot]b?i$|\.i$", re.I)
 _MATHS = re.compile(r"math|cm(mi|b?sy|ex)|ms[ab]m|symbol|[tp]x(mi|sy|ex)|eu[fs]m|rsfs", re.I)
 _EXTENSION = re.compile(r"cmex|mathextension|[tp]xex", re.I)
-_MONOSPACED = re.compile(r"mono|courier|mon[l]|cmtt|sftt|consol|menlo|txtt", re.I)
+_MONOSPACED = re.compile(
+    r"mono(?!type)|courier|mon[l]|cm(i|sl)?tt|sf[ist]t|consol|menlo|monaco|t1?xtt|code(pro)?\b|typewr",
+    re.I,
+)
 _SMALL_CAPITALS = re.compile(r"csc|caps|sfcc", re.I)
 
 

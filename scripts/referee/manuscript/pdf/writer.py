@@ -15,6 +15,7 @@ from referee.manuscript.pdf.words import Word
 Placed = list[tuple[int, Word]]  # each word, after its offset in the text
 
 _ABSTRACT_CHARACTERS = 300
+_MOST_CODE = 0.7  # of the words
 _UNBROKEN = (Kind.LABELS, Kind.EQUATION)  # their lines end where they mean to
 _BLOCKS = {Kind.FOOTNOTE: BlockKind.FOOTNOTE, Kind.LABELS: BlockKind.FIGURE}
 
@@ -94,6 +95,7 @@ class Writer:
             if listed:
                 end = self._outline.next_start - 2
                 self._outline.blocks.append(Block(start, end, BlockKind.BIBLIOGRAPHY))
+        self._outline.blocks += _code(self.placed)
         name = _Text(self._spelling, {})
         name.add_lines(
             [Line([w for w in line.words if w.rise <= 0]) for line in title.lines] if title else []
@@ -140,6 +142,18 @@ class Writer:
         self._outline.blocks += [
             Block(start + first, start + last, BlockKind.FOOTNOTE) for first, last in text.footnotes
         ]
+
+
+def _code(placed: Placed) -> list[Block]:
+    """The runs of words in a typewriter font, unless that is the font of the prose."""
+    if sum(word.style.font.monospaced for _, word in placed) > _MOST_CODE * len(placed):
+        return []
+    runs = groupby(placed, lambda each: each[1].style.font.monospaced)
+    # A hyphen that was mended is in the word and no longer in the text.
+    return [
+        Block(run[0][0], run[-1][0] + len(run[-1][1].text.removesuffix("-")), BlockKind.CODE)
+        for run in (list(words) for monospaced, words in runs if monospaced)
+    ]
 
 
 def _untitled_abstract(paragraphs: list[Paragraph]) -> Paragraph | None:
