@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.cases import expect, markdown
+from tests.rules.cases import check, expect, markdown
 
 
 @pytest.mark.parametrize(
@@ -46,6 +46,12 @@ def test_p_values(tmp_path, text, verdict):
     expect(tmp_path, "p_value_mismatch", f"It differed ({text}).", *filter(None, [verdict]))
 
 
+def test_a_test_that_is_too_large_to_recompute_is_listed_as_not_checked(tmp_path):
+    checked = check(tmp_path, "It differed, $F(900, 9000) = 1.01$, $p = .01$.", "p_value_mismatch")
+    assert checked.findings == []
+    assert "degrees of freedom is not recomputed" in checked.not_run[0].reason
+
+
 def test_p_values_need_no_latex(tmp_path):
     paper = markdown("It differed, χ²(2) = 1.30, *p* = .02, and *t*(9) = −2.26, *p* = .05.")
     expect(tmp_path, "p_value_mismatch", paper, "p = 0.52")
@@ -58,6 +64,8 @@ def test_p_values_need_no_latex(tmp_path):
         (r"a hazard ratio of 0.52 (95\% CI, 0.61 to 0.89; $P<0.001$)", "major"),
         (r"$b = -0.40$, $SE = 0.20$, 95\% CI $[0.01, 0.79]$", "-0.40"),
         (r"45\% (95\% confidence interval 51--58\%)", "major"),
+        (r"$OR = 0.72,\ \lambda_{LR} = 5.11,\ 95\%\ CI = [0.09, 0.14]$", "estimate 5.11"),
+        (r"$OR = 0.30,\ \lambda_{LR} = 5.11,\ 95\%\ CI = [4.62, 5.65]$", None),
         (r"5.2 kg (95\% CI: 1.1-3.0)", "major"),
         (r"OR 1.2 (95\% CI 1.1--1.3) and OR 1.2 (95\% CI 2.1--2.3)", "2.1 to 2.3"),
         (r"OR = 1.6, 95\% CI [0.90, 1.58]", None),

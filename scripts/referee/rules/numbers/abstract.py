@@ -105,17 +105,23 @@ def abstract_only_number(subject: Subject) -> Iterator[Hit]:
     ]
     if not missing:
         return
-    series = list(_series(subject, rest))
+    for series in _series(subject, rest):
+        missing = [quantity for quantity in missing if not _follows_from(series, quantity)]
+        if not missing:
+            return
     for quantity in missing:
-        wanted = quantity.number.size
-        if re.search(_HEDGE, quantity.before):
-            wanted = Range(wanted.low * (1 - _HEDGED_BY), wanted.high * (1 + _HEDGED_BY))
-        if not any(wanted.meets(found) for line in series for found in _candidates(quantity, line)):
-            yield Hit(
-                quantity.span,
-                f"The abstract gives {quantity.text}, which no text or table repeats or implies.",
-                "Report the same result in the body, or correct the abstract.",
-            )
+        yield Hit(
+            quantity.span,
+            f"The abstract gives {quantity.text}, which no text or table repeats or implies.",
+            "Report the same result in the body, or correct the abstract.",
+        )
+
+
+def _follows_from(series: list[Number], quantity: Quantity) -> bool:
+    wanted = quantity.number.size
+    if re.search(_HEDGE, quantity.before):
+        wanted = Range(wanted.low * (1 - _HEDGED_BY), wanted.high * (1 + _HEDGED_BY))
+    return any(map(wanted.meets, _candidates(quantity, series)))
 
 
 def _repeated(quantity: Quantity, rest: str) -> bool:

@@ -1,7 +1,7 @@
 """A table as a grid with headers, and what its headers say."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from referee.manuscript.model import Block, BlockKind, Cell, Manuscript, Table
 from referee.rules.numbers.printed import NUMBER, Number, number, plain
@@ -17,6 +17,7 @@ _MOST_SPANNED = 100
 _VALUE = rf"[≈ ]*({NUMBER}) ?[%×x]?[*†‡^ ]*(?:_? ?[±(\[].{{0,30}})?"
 
 
+@lru_cache(maxsize=4096)
 def value_of(text: str) -> Number | None:
     """The number in a cell that holds one, perhaps with its spread or a footnote mark."""
     match = re.fullmatch(_VALUE, re.sub(r"^(\d+),(\d\d?)\b", r"\1.\2", text))

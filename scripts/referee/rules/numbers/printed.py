@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -67,6 +67,7 @@ class Number(Struct, frozen=True):
         return Range(max(abs(self.value) - self.step / 2, 0), abs(self.value) + self.step / 2)
 
 
+@lru_cache(maxsize=4096)
 def number(written: str) -> Number:
     """The value of a match of NUMBER."""
     text = written.replace(",", "").replace(" ", "").lower()

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from referee.findings import Severity
 from referee.rules.numbers.printed import NUMBER, Number, Passage, Range, number, passages
-from referee.rules.registry import Group, Hit, rule
+from referee.rules.registry import CannotRunError, Group, Hit, rule
 from referee.rules.subject import Subject
 
 ALPHA = 0.05
@@ -49,6 +49,12 @@ class _Test(Struct):
     kind: str
     degrees: list[float]
     statistic: Range  # without its sign
+
+    @property
+    def is_too_large(self) -> bool:
+        most = MAX_EFFECT_DEGREES if self.kind in ("F", "χ") else MAX_ERROR_DEGREES
+        limits = (most, MAX_ERROR_DEGREES)
+        return any(count > limit for count, limit in zip(self.degrees, limits, strict=False))
 
     @property
     def p(self) -> Range:
@@ -114,12 +120,7 @@ def _degrees(kind: str, match: re.Match[str]) -> list[float] | None:
     if len(parts) != (2 if kind == "F" else 1) or not all(re.fullmatch(NUMBER, p) for p in parts):
         return None
     degrees = [number(part).value for part in parts]
-    most = MAX_EFFECT_DEGREES if kind in ("F", "χ") else MAX_ERROR_DEGREES
-    return (
-        degrees
-        if min(degrees) >= 1 and degrees[0] <= most and degrees[-1] <= MAX_ERROR_DEGREES
-        else None
-    )
+    return degrees if min(degrees) >= 1 else None
 
 
 def _decimal(written: str) -> Number:
@@ -152,9 +153,9 @@ def _claimed(match: re.Match[str]) -> Range | None:
     return Range(0, max(p.value, _NEGLIGIBLE)) if match["relation"] in "<≤" else Range(p.value, 1)
 
 
-def _judged(habits: _Habits, passage: Passage, match: re.Match[str]) -> Hit | None:
-    test, claimed = _test(match), _claimed(match)
-    if test is None or claimed is None or (actual := test.p).meets(claimed):
+def _judged(habits: _Habits, passage: Passage, match: re.Match[str], test: _Test) -> Hit | None:
+    claimed = _claimed(match)
+    if claimed is None or (actual := test.p).meets(claimed):
         return None
     paragraph = passage.text[max(match.start() - _REACH, 0) : match.end() + _REACH].lower()
     sentence = passage.sentence(match.start()).lower()
@@ -197,8 +198,17 @@ def p_value_mismatch(subject: Subject) -> Iterator[Hit]:
     rounding of both numbers, inequalities, declared one-tailed tests, corrected p-values and
     resampling. Major when the right value lies on the other side of .05, else minor.
     """
-    habits = _Habits(subject)
+    habits, skipped = _Habits(subject), []
     for passage in passages(subject.body, *_CUES):
         for match in re.finditer(_TEST, passage.text):
-            if hit := _judged(habits, passage, match):
+            test = _test(match)
+            if test and test.is_too_large:
+                skipped.append(passage.span(*match.span()))
+            elif test and (hit := _judged(habits, passage, match, test)):
                 yield hit
+    if skipped:
+        first = subject.manuscript.locate(skipped[0].start, skipped[0].end).address
+        more = f", nor {len(skipped) - 1:,} more" if skipped[1:] else ""
+        raise CannotRunError(
+            f"{first}: a test with so many degrees of freedom is not recomputed{more}"
+        )
