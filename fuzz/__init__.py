@@ -1,0 +1,1 @@
+"""Fuzzes Referee's own parsers. It needs atheris, and does not run in CI."""
