@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from referee.assessments.definitions import parse, slug, unknown, validated
 from referee.bundle import TEMPLATES
+from referee.errors import RefereeError
 from referee.findings import Finding, Severity
-from referee.ledger.attachments import packs_folder
+from referee.ledger.attachments import keep_pack, packs_folder
 from referee.ledger.workspace import Workspace
 from referee.manuscript.cited_sources.sentences import sentences
 from referee.manuscript.files import read_text
@@ -56,6 +57,14 @@ def find_pack(name: str, workspace: Workspace | None = None) -> Pack:
     if not path.is_file():
         raise unknown("pack or file", name, paths, "packs list")
     return parse_pack(read_text(path), str(path))
+
+
+def create_pack(workspace: Workspace, file: Path) -> Pack:
+    pack = parse_pack(read_text(file), str(file))
+    if pack.name in _paths(None):
+        raise RefereeError(f"{file}: {pack.name} is the name of one of our packs; choose another")
+    keep_pack(workspace, pack.name, pack_yaml(pack))
+    return pack
 
 
 def pack_yaml(pack: Pack) -> str:

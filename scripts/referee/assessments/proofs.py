@@ -3,7 +3,7 @@
 from bisect import bisect_left
 
 from referee.manuscript.model import BlockKind
-from referee.panel.inventory import Range
+from referee.panel.inventory import Inventory, Range
 from referee.panel.planning import Plan
 from referee.panel.segments import context_for, excerpt, segments_of
 from referee.panel.state import Filing, Mandate
@@ -13,7 +13,7 @@ MOST_CONTEXT = 56_000
 
 
 def seat_proof_readers(plan: Plan, name: str, instructions: str, notes: Filing) -> None:
-    manuscript = plan.manuscript
+    manuscript, inventory = plan.manuscript, Inventory(plan.manuscript)
     formal = manuscript.blocks_of(BlockKind.PROOF, BlockKind.THEOREM, BlockKind.EQUATION)
     starts = sorted(block.start for block in formal)
     segments = segments_of(manuscript)
@@ -31,8 +31,8 @@ def seat_proof_readers(plan: Plan, name: str, instructions: str, notes: Filing) 
     for number, span in enumerate(spans, 1):
         reader = f"{name}-{number}"
         documents = {
-            "context": context_for(manuscript, plan.inventory, [span], MOST_CONTEXT),
-            "dependencies": _dependencies(plan, span),
+            "context": context_for(manuscript, inventory, [span], MOST_CONTEXT),
+            "dependencies": _dependencies(inventory, span),
             "your-part": excerpt(manuscript, [span]),
         }
         reads = [
@@ -44,13 +44,13 @@ def seat_proof_readers(plan: Plan, name: str, instructions: str, notes: Filing) 
         plan.mandates.append(Mandate(reader, instructions, reads))
 
 
-def _dependencies(plan: Plan, span: Range) -> str:
-    statements, lines = plan.inventory.statements, []
+def _dependencies(inventory: Inventory, span: Range) -> str:
+    statements, lines = inventory.statements, []
     for statement in statements:
         here = any(span[0] <= start < span[1] for start, _ in (statement.span, *statement.proofs))
         if statement.kind == "result" and here:
             uses = ", ".join(statements[index].name for index in statement.depends_on)
-            fallen = plan.inventory.falls_with(statement.span[0])
+            fallen = inventory.falls_with(statement.span[0])
             bears = ", ".join(name for name in fallen if name != statement.name)
             away = any(not span[0] <= start < span[1] for start, _ in statement.proofs)
             lines.append(

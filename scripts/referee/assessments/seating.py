@@ -1,5 +1,6 @@
 """Gives an assessment its readers, and notes what they will not be able to check."""
 
+import re
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
@@ -10,18 +11,19 @@ from referee.assessments.registry import PREFIX, Assessment, Need, Scope
 from referee.ledger.books import Books
 from referee.ledger.briefs import reference
 from referee.manuscript.files import Format
-from referee.manuscript.model import BlockKind, Graphic
+from referee.manuscript.model import Block, BlockKind, Graphic, Manuscript
 from referee.panel.planning import Plan
 from referee.panel.segments import segments_of
 from referee.panel.settings import Tier
 from referee.panel.state import Filing, Mandate
-from referee.reports.text import counted, one_line
+from referee.reports.text import one_line
 
 # Given what would be sent and to whom, says whether the author agrees.
 Consent = Callable[[str], bool]
 
 MAX_IMAGES = 40  # for one reader
 _VIEWABLE = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
+_FIGURE_END = re.compile(r"\\end\s*\{\w*figure\*?\}")
 _TEXT_ONLY = (Tier.HEADLESS, Tier.MCP)
 _NO_EDITS = "This assessment proposes no edits: leave `edit` out."
 
@@ -84,7 +86,7 @@ class Seating:
 
     def _show_pictures(self, mandates: list[Mandate], notes: Filing) -> None:
         manuscript = self._plan.manuscript
-        figures = manuscript.blocks_of(BlockKind.FIGURE)
+        figures = _whole_figures(manuscript)
         if self._tier in _TEXT_ONLY:
             if figures or manuscript.graphics:
                 notes.not_checked.append(
@@ -96,21 +98,23 @@ class Seating:
                 mandate.images = [manuscript.main]
             return
         viewable = [g for g in manuscript.graphics if _is_viewable(g)]
+        places = {g.source: _place_of(g, figures, manuscript) for g in manuscript.graphics}
         shown: list[Graphic] = []
         for mandate in mandates:
             start, end = self._extent(mandate)
             graphics = [graphic for graphic in viewable if start <= graphic.at < end][:MAX_IMAGES]
             mandate.images = list(dict.fromkeys(g.file for g in graphics if g.file))
             if graphics:
-                places = (one_line(f"- {manuscript.place(g.at)}: {g.file}") for g in graphics)
-                mandate.instructions += "\n\nWhere each picture stands:\n\n" + "\n".join(places)
+                lines = (one_line(f"- {places[g.source]}: {g.file}") for g in graphics)
+                mandate.instructions += "\n\nWhere each picture stands:\n\n" + "\n".join(lines)
             shown += graphics
-        unseen = [f.name for f in figures if not any(f.start <= g.at <= f.end for g in shown)]
-        unseen += [g.name for g in manuscript.graphics if g not in shown and not figures]
+        seen = {places[graphic.source] for graphic in shown}
+        unseen = [figure.name for figure in figures if figure.name not in seen]
+        unseen += [places[g.source] for g in manuscript.graphics if g not in shown]
         if unseen:
             notes.not_checked.append(
-                f"{counted(len(unseen), 'figure')} had no picture that could be shown (PNG, JPEG, "
-                f"GIF, WebP or PDF, up to {MAX_IMAGES}): {one_line(', '.join(unseen), 300)}."
+                f"Pictures went unseen in {one_line(', '.join(dict.fromkeys(unseen)), 300)}: only "
+                f"PNG, JPEG, GIF, WebP and PDF files on disk are shown, up to {MAX_IMAGES}."
             )
 
     def _extent(self, mandate: Mandate) -> tuple[int, int]:
@@ -125,6 +129,31 @@ def mandate_text(assessment: Assessment) -> str:
     parts = [f"## Your mandate: {assessment.title}", reference("assessment")]
     parts.append(f"\n{assessment.instructions}".replace("\n## ", "\n### ").strip())
     return "\n\n".join([*parts, *[_NO_EDITS] * (not assessment.edits)])
+
+
+def _whole_figures(manuscript: Manuscript) -> list[Block]:
+    """Without their subfigures."""
+    figures: list[Block] = []
+    for figure in manuscript.blocks_of(BlockKind.FIGURE):
+        if figure.name and (not figures or figure.start >= figures[-1].end):
+            figures.append(figure)
+    return figures
+
+
+def _place_of(graphic: Graphic, figures: list[Block], manuscript: Manuscript) -> str:
+    """A picture has no text, so one between two captions could belong to either."""
+    text, at = manuscript.text, graphic.at
+    for figure in figures:
+        if figure.start <= at < figure.end:
+            return figure.name
+        if at == figure.end and manuscript.format == Format.LATEX:
+            last = manuscript.source_span(at - 1, at)
+            between = manuscript.sources[last.file].text[last.end : graphic.source.start]
+            if last.file == graphic.source.file and not _FIGURE_END.search(between):
+                return figure.name
+        if at < figure.start:
+            return manuscript.place(at) if text[at : figure.start].strip() else figure.name
+    return manuscript.place(at)
 
 
 def _is_viewable(graphic: Graphic) -> bool:

@@ -1,9 +1,11 @@
 """What the author adds to a workspace: the full texts of cited works, and their own packs."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
+from referee.errors import RefereeError
 from referee.ledger.books import Books
 from referee.ledger.records import Source
 from referee.ledger.workspace import Workspace, read_record, write_atomically, write_if_changed
@@ -19,6 +21,13 @@ def keep_source(books: Books, key: str, file: str, text: Manuscript) -> None:
     books.ledger.sources[key] = source
 
 
+def forget_sources(books: Books, keys: Iterable[str]) -> None:
+    """Their texts stay, since a run may still be reading them."""
+    for key in keys:
+        if books.ledger.sources.pop(key, None) is None:
+            raise RefereeError(f"no source has been confirmed for {key}")
+
+
 def kept_source(workspace: Workspace, source_digest: str) -> Manuscript:
     return read_record(_source_path(workspace, source_digest), Manuscript)
 
@@ -27,11 +36,9 @@ def packs_folder(workspace: Workspace) -> Path:
     return workspace.folder / "packs"
 
 
-def keep_pack(workspace: Workspace, name: str, text: str) -> Path:
-    path = packs_folder(workspace) / f"{name}.yaml"
+def keep_pack(workspace: Workspace, name: str, text: str) -> None:
     with workspace.locked():
-        write_atomically(path, text.encode())
-    return path
+        write_atomically(packs_folder(workspace) / f"{name}.yaml", text.encode())
 
 
 def _source_path(workspace: Workspace, source_digest: str) -> Path:

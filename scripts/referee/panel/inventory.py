@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -15,13 +17,18 @@ _KINDS = {
     "definition": ("definition", "notation", "convention"),
     "remark": ("remark", "example", "exercise", "note", "problem", "question"),
 }
-_NAMED = re.compile(r"\b([A-Z][a-z]+?)s?\.?[ \u00a0\n]\(?([A-Z]?\d+(?:\.\d+)*|[A-Z](?:\.\d+)+)")
+_NUMBER = r"\(?([A-Z]?\d+(?:\.\d+)*|[A-Z](?:\.\d+)+)"
+_NAMED = re.compile(rf"\b([A-Z][a-z]+?)(s?)\.?[ \u00a0\n]{_NUMBER}")
+_AND_ANOTHER = re.compile(rf"\)?(?:,?\sand|,)\s{_NUMBER}")
 _CLAIM = re.compile(
-    r"\b(?:[Ww]e (?:\w+ )?(?:prove|show|establish|demonstrate|derive|obtain|find|achieve|give)"
-    r"|[Oo]ur (?:main )?(?:result|theorem|contribution)s?)\b"
+    r"\b(?:[Ww]e\s(?:(?:also|then|now|first|further|thus|have|\w+ly)\s)?"
+    r"(?:(?:prove|establish|demonstrate|derive|achieve)(?:e?d|n)?|show(?:n|ed)?|find|found|obtain)"
+    r"|[Oo]ur\s(?:main\s(?:result|theorem|contribution)s?|results\s(?:show|imply)))\b"
 )
-_SENTENCE_END = re.compile(r"[.!?](?=\s+[A-Z#]|\s*\Z)|\n\n")
-_LONGEST_CLAIM = 600
+# "We show X in Figure 2" only points somewhere.
+_SHOWS = re.compile(r"[Ww]e\s(?:\w+\s)?show\s(?!that|how)")
+_FLOAT = re.compile(r"\b(?:Fig|Table)")
+_NEW_SENTENCE = re.compile(r"\s+(?=[A-Z])")
 # A proof with no name of its own proves the statement that ends at most this far above it.
 _PROOF_DISTANCE = 3000
 
@@ -38,10 +45,11 @@ class Statement(Struct):
 
 
 class Inventory:
-    def __init__(self, manuscript: Manuscript) -> None:
-        self._manuscript = manuscript
+    def __init__(self, manuscript: Manuscript, *, labels_by_position: bool = False) -> None:
+        self._manuscript, self._labels_by_position = manuscript, labels_by_position
+        self._clauses = _clauses(manuscript)
         self.statements = sorted(
-            [*_theorems(manuscript), *_equations(manuscript), *_claims(manuscript)],
+            [*_theorems(manuscript), *_equations(manuscript), *_claims(manuscript, self._clauses)],
             key=lambda statement: statement.span,
         )
         self._mentions = self._find_mentions()
@@ -54,15 +62,25 @@ class Inventory:
         return list(dict.fromkeys(index for _, index in self._mentions[first:last]))
 
     def falls_with(self, offset: int) -> list[str]:
-        """The results and claims that rest, through any chain, on the passage at an offset."""
-        reached = {index for index, found in enumerate(self.statements) if found.holds(offset)}
+        """The results and claims that rest, through any chain, on the passage at an offset.
+
+        An equation counts as a result where it is derived outside any statement or proof.
+        """
+        here = {index for index, found in enumerate(self.statements) if found.holds(offset)}
+        reached = set(here)
         frontier = list(reached)
         while frontier:
             fresh = self._dependents[frontier.pop()] - reached
             reached |= fresh
             frontier += fresh
-        fallen = (self.statements[index] for index in sorted(reached))
-        return list(dict.fromkeys(s.name for s in fallen if s.kind in ("result", "claim")))
+        derived = reached - here - self._holders.keys()
+        fallen = (
+            statement.name
+            for index in sorted(reached)
+            if (statement := self.statements[index]).kind in ("result", "claim")
+            or (statement.kind == "equation" and index in derived)
+        )
+        return list(dict.fromkeys(fallen))
 
     def mentions_of(self, indices: set[int]) -> list[int]:
         return [offset for offset, index in self._mentions if index in indices]
@@ -79,11 +97,14 @@ class Inventory:
                 by_label[label.key] = holders[0]
         for index, statement in enumerate(self.statements):
             by_name[statement.name.replace("(", "").replace(")", "")] = index
+        if not self._labels_by_position:
+            # A label that opens a block stands just before it, so its name is the surer guide.
+            for label in self._manuscript.labels:
+                holder = self.statements[by_label[label.key]].name if label.key in by_label else ""
+                if label.name != holder and label.name in by_name:
+                    by_label[label.key] = by_name[label.name]
         labelled = [(r.start, by_label.get(r.key)) for r in self._manuscript.references]
-        worded = [
-            (match.start(), by_name.get(" ".join(match.groups())))
-            for match in _NAMED.finditer(self._manuscript.text)
-        ]
+        worded = [(offset, by_name.get(name)) for offset, name in _names(self._manuscript.text)]
         return sorted(
             (offset, index)
             for offset, index in (*labelled, *worded)
@@ -92,23 +113,70 @@ class Inventory:
 
     def _attach_proofs(self) -> None:
         results = [s for s in self.statements if s.kind == "result"]
+        definitions = [s for s in self.statements if s.kind == "definition"]
         for proof in self._manuscript.blocks_of(BlockKind.PROOF):
             heading_end = proof.start + len(proof.title) + len("Proof ().") if proof.title else 0
             named = [self.statements[index] for index in self.used_in(proof.start, heading_end)]
-            before = bisect_left(results, proof.start, key=lambda statement: statement.span[0])
-            above = [s for s in results[:before][-1:] if proof.start - s.span[1] < _PROOF_DISTANCE]
-            for statement in ([s for s in named if s.kind == "result"] or above)[:1]:
+            above = _just_above(results, proof.start)
+            if all(statement.proofs for statement in above):
+                # A definition may need a proof that it makes sense.
+                above += _just_above(definitions, proof.start)
+            owners = [s for s in named if s.kind == "result"]
+            owners += [s for s in named if s.kind == "definition"]
+            owners += sorted(above, key=lambda statement: statement.span, reverse=True)
+            for statement in owners[:1]:
                 statement.proofs.append((proof.start, proof.end))
 
     def _link(self) -> None:
         self._dependents: dict[int, set[int]] = defaultdict(set)
+        self._holders = self._holders_of_equations()
         for index, statement in enumerate(self.statements):
-            used = (i for span in (statement.span, *statement.proofs) for i in self.used_in(*span))
+            used = {i for span in (statement.span, *statement.proofs) for i in self.used_in(*span)}
+            if index in self._holders:
+                used.add(self._holders[index])
+            elif statement.kind == "equation":
+                # The sentence that displays it names what it is derived from.
+                sentence = self._sentence_around(statement.span[0])
+                used.update(i for i in self.used_in(*sentence) if i < index)
             statement.depends_on = sorted(
-                {other for other in used if not statement.holds(self.statements[other].span[0])}
+                other for other in used if not statement.holds(self.statements[other].span[0])
             )
             for other in statement.depends_on:
                 self._dependents[other].add(index)
+
+    def _holders_of_equations(self) -> dict[int, int]:
+        """For each equation inside a statement or its proof, that statement."""
+        starts = [statement.span[0] for statement in self.statements]
+        return {
+            inner: index
+            for index, statement in enumerate(self.statements)
+            if statement.kind not in ("equation", "claim")
+            for start, end in (statement.span, *statement.proofs)
+            for inner in range(bisect_right(starts, start), bisect_left(starts, end))
+            if self.statements[inner].kind == "equation"
+        }
+
+    def _sentence_around(self, offset: int) -> Range:
+        before = bisect_right(self._clauses, offset, key=lambda clause: clause[0])
+        return self._clauses[before - 1] if before else (offset, offset)
+
+
+def _names(text: str) -> Iterator[tuple[int, str]]:
+    """Each "Lemma 4" with its offset, also the later ones of "Lemmas 2, 3 and 4"."""
+    for match in _NAMED.finditer(text):
+        noun, plural, number = match.groups()
+        yield match.start(), f"{noun} {number}"
+        end = match.end()
+        while plural and (another := _AND_ANOTHER.match(text, end)):
+            yield another.start(1), f"{noun} {another[1]}"
+            end = another.end()
+
+
+def _just_above(statements: list[Statement], offset: int) -> list[Statement]:
+    before = bisect_left(statements, offset, key=lambda statement: statement.span[0])
+    return [
+        s for s in statements[max(before - 1, 0) : before] if offset - s.span[1] < _PROOF_DISTANCE
+    ]
 
 
 def _theorems(manuscript: Manuscript) -> list[Statement]:
@@ -131,17 +199,32 @@ def _equations(manuscript: Manuscript) -> list[Statement]:
     ]
 
 
-def _claims(manuscript: Manuscript) -> list[Statement]:
+def _clauses(manuscript: Manuscript) -> list[Range]:
+    """Sentences, cut also after a displayed equation that a capital letter follows."""
+    # Its package brings in every reader, which most turns of a review can do without.
+    from referee.manuscript.cited_sources.sentences import sentences
+
+    text = manuscript.text
+    displays = manuscript.blocks_of(BlockKind.EQUATION)
+    cuts = sorted(gap.end() for block in displays if (gap := _NEW_SENTENCE.match(text, block.end)))
+    return [
+        (start, start + len(text[start:end].rstrip()))
+        for sentence in sentences(manuscript)
+        for inner in [cuts[bisect_right(cuts, sentence.start) : bisect_left(cuts, sentence.end)]]
+        for start, end in pairwise([sentence.start, *inner, sentence.end])
+    ]
+
+
+def _claims(manuscript: Manuscript, clauses: list[Range]) -> list[Statement]:
     """Sentences outside proofs in which the authors say what they have shown."""
     text, claims = manuscript.text, []
     formal = manuscript.blocks_of(BlockKind.PROOF, BlockKind.THEOREM)
-    for match in _CLAIM.finditer(text):
-        before = bisect_right(formal, match.start(), key=lambda block: block.start)
-        if before and match.start() < formal[before - 1].end:
+    for start, end in clauses:
+        match = _CLAIM.search(text, start, end)
+        if not match or (_SHOWS.match(text, match.start()) and _FLOAT.search(text, start, end)):
             continue
-        stop = _SENTENCE_END.search(text, match.end(), match.end() + _LONGEST_CLAIM)
-        name = f"the claim in {manuscript.place(match.start()) or 'the opening'}"
-        claims.append(
-            Statement(name, "claim", (match.start(), stop.end() if stop else match.end()))
-        )
+        before = bisect_right(formal, match.start(), key=lambda block: block.start)
+        if not before or match.start() >= formal[before - 1].end:
+            name = f"the claim in {manuscript.place(match.start()) or 'the opening'}"
+            claims.append(Statement(name, "claim", (start, end)))
     return claims

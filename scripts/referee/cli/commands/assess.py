@@ -127,7 +127,9 @@ def _show_result(workspace: Workspace, as_json: bool) -> int:
         lines += [result_text(result), *_section("Confirmed", result.confirmed)]
         limits = [Note("reading", limit) for limit in run.limits]
         print_text("\n".join([*lines, *_section("Not checked", result.not_checked + limits)]))
-    return int(not result.complete or any(i.status == Status.OPEN for i in result.issues))
+    nothing_read = not run.review.mandates
+    unsettled = any(issue.status == Status.OPEN for issue in result.issues)
+    return int(unsettled or nothing_read or not result.complete)
 
 
 def _section(heading: str, notes: list[Note]) -> list[str]:
