@@ -140,6 +140,7 @@ def test_the_gate_is_never_ready_without_a_review_of_this_text(referee, paper, t
     assert verdict(referee, paper) == "READY"
 
     edit(paper / "main.tex", "\\section{Conclusion}", "% a comment\n\\section{Conclusion}")
+    edit(paper / "refs.bib", "{Kluwer}", "{Kluwer Academic}")
     assert verdict(referee, paper) == "READY"
     edit(paper / "main.tex", "We have not studied", "It also works for")
     assert verdict(referee, paper) == "NOT_READY_INCOMPLETE_REVIEW"

@@ -103,7 +103,7 @@ def _gaps(books: Books) -> Iterator[str]:
     yield from (notice.message for notice in notices if notice.kind == "scanned-page")
     if () not in latest:
         yield "the panel has not reviewed this paper"
-    elif books.ledger.vetted and (changes := unvetted(books.ledger, books.text.manuscript.text)):
+    elif books.ledger.vetted and (changes := unvetted(books.ledger, books.text.manuscript)):
         first = books.text.manuscript.locate(*changes[0].span)
         yield (
             f"{counted(len(changes), 'passage')} changed since the review, first at {first}; "

@@ -135,7 +135,7 @@ def _is_as_left(files: Files, change: FileChange) -> bool:
 
 
 def _commit(books: Books, after: CheckResult) -> None:
-    vet_patch(books.ledger, books.checked.manuscript.text, after.manuscript.text)
+    vet_patch(books.ledger, books.checked.manuscript, after.manuscript)
     books.ledger.writing = []
     books.save()
     books.paper_changed(after)

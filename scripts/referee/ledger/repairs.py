@@ -162,7 +162,7 @@ class RepairJob:
             removed = [quote for quote in quotes if not books.text.find(quote)]
             issue.closure = Closure(entry["snippets"], entry["reason"], now(), removed)
             issue.closed_after = len(books.ledger.runs)
-            vet_closure(books.ledger, books.text.manuscript.text, [s.span for s in sites if s.span])
+            vet_closure(books.ledger, books.text.manuscript, [s.span for s in sites if s.span])
         else:
             issue.judged_text = books.text_digest
             if _patches(books, issue) or issue.span is None:

@@ -16,7 +16,7 @@ from referee.ledger.workspace import Workspace, now, read_record, write_atomical
 from referee.manuscript.files import Files
 from referee.manuscript.model import Manuscript
 from referee.panel import machine
-from referee.panel.changes import fingerprints
+from referee.panel.changes import body_of, fingerprints
 from referee.panel.intake import CitingText, Text
 from referee.panel.inventory import Inventory
 from referee.panel.issue import Issue, Status
@@ -122,7 +122,7 @@ class ReviewJob:
                     earlier.severity = issue.severity
         ledger.issues = list(issues.values())
         if not run.assessments and not shortcomings(self._review):
-            ledger.vetted = fingerprints(manuscript.text)
+            ledger.vetted = fingerprints(body_of(manuscript))
         run.finished = now()
         self._books.issues_changed()
 

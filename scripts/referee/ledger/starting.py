@@ -132,9 +132,7 @@ def _assessments(wishes: Wishes) -> tuple[list[str], list[str]]:
 def _seat_panel(books: Books, wishes: Wishes, plan: Plan, settings: Settings) -> None:
     full = wishes.full or (wishes.agenda and wishes.agenda.reads_everything)
     base = None if full else _last_review_like(books, settings)
-    if not (
-        base and plan.read_changes(snapshot(books.workspace, base).text, reference("revision"))
-    ):
+    if not (base and plan.read_changes(snapshot(books.workspace, base), reference("revision"))):
         lenses = dict(map(_lens, wishes.lenses or LENSES))
         plan.seat_panel(settings, lenses, reference("close-reader"))
 

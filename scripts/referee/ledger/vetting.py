@@ -5,15 +5,16 @@ that over to the new wording. Any other edit has been seen by nobody.
 """
 
 from referee.ledger.records import Ledger
-from referee.panel.changes import Change, changes_since, with_changes
+from referee.manuscript.model import Manuscript
+from referee.panel.changes import Change, body_of, changes_since, with_changes
 from referee.panel.inventory import Range
 
 
-def unvetted(ledger: Ledger, text: str) -> list[Change]:
-    return changes_since(ledger.vetted, text)
+def unvetted(ledger: Ledger, manuscript: Manuscript) -> list[Change]:
+    return changes_since(ledger.vetted, body_of(manuscript))
 
 
-def vet_patch(ledger: Ledger, before: str, after: str) -> None:
+def vet_patch(ledger: Ledger, before: Manuscript, after: Manuscript) -> None:
     if not ledger.vetted:
         return
     by_hand = unvetted(ledger, before)
@@ -22,20 +23,20 @@ def vet_patch(ledger: Ledger, before: str, after: str) -> None:
         for change in unvetted(ledger, after)
         if not any(_touch(change.old, other.old) for other in by_hand)
     ]
-    ledger.vetted = with_changes(ledger.vetted, after, patched)
+    ledger.vetted = with_changes(ledger.vetted, body_of(after), patched)
 
 
-def vet_closure(ledger: Ledger, text: str, snippets: list[Range]) -> None:
+def vet_closure(ledger: Ledger, manuscript: Manuscript, snippets: list[Range]) -> None:
     """Only a change that is shown by a snippet in each of its paragraphs counts as seen."""
     if not ledger.vetted:
         return
     seen = [
         change
-        for change in unvetted(ledger, text)
+        for change in unvetted(ledger, manuscript)
         if sum(_touch(change.span, span) for span in snippets)
         >= max(change.new[1] - change.new[0], 1)
     ]
-    ledger.vetted = with_changes(ledger.vetted, text, seen)
+    ledger.vetted = with_changes(ledger.vetted, body_of(manuscript), seen)
 
 
 def _touch(one: Range, other: Range) -> bool:

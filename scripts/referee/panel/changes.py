@@ -7,7 +7,7 @@ from collections import Counter
 from msgspec import Struct
 from rapidfuzz.distance import Indel
 
-from referee.manuscript.model import Manuscript
+from referee.manuscript.model import BlockKind, Manuscript
 from referee.panel.inventory import Inventory, Range
 from referee.panel.pages import paragraphs
 
@@ -24,6 +24,14 @@ class Change(Struct):
     old: Range  # indices of paragraphs
     new: Range
     span: Range  # in the new text; for a deletion, the paragraphs on either side
+
+
+def body_of(manuscript: Manuscript) -> str:
+    """The reading text with its reference list blanked, whose changes call for no new review."""
+    text = manuscript.text
+    for block in manuscript.blocks_of(BlockKind.BIBLIOGRAPHY):
+        text = text[: block.start] + "\n" * (block.end - block.start) + text[block.end :]
+    return text
 
 
 def fingerprints(text: str) -> list[str]:

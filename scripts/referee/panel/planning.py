@@ -5,7 +5,7 @@ from functools import cached_property
 
 from referee.findings import Finding
 from referee.manuscript.model import Manuscript
-from referee.panel.changes import changes_since, dependents, earlier_wording, fingerprints
+from referee.panel.changes import body_of, changes_since, dependents, earlier_wording, fingerprints
 from referee.panel.inventory import Inventory
 from referee.panel.pages import paged
 from referee.panel.segments import GAP, Segment, context_for, excerpt, segments_of
@@ -75,13 +75,14 @@ class Plan:
         if settings.close_readers:
             self.read_closely("close-reader", close_reader, segments_of(self.manuscript))
 
-    def read_changes(self, old_text: str, instructions: str) -> bool:
+    def read_changes(self, old: Manuscript, instructions: str) -> bool:
         """Plan to read only what differs from an earlier version, and what rests on that.
 
         Returns False, and plans nothing, if that would not pay.
         """
         manuscript = self.manuscript
-        changes = changes_since(fingerprints(old_text), manuscript.text)
+        old_text = body_of(old)
+        changes = changes_since(fingerprints(old_text), body_of(manuscript))
         changed = sum(change.span[1] - change.span[0] for change in changes)
         if not 0 < changed <= _MOST_FOR_A_PARTIAL_READING * len(manuscript.text):
             return False
