@@ -74,6 +74,21 @@ def test_renumbering_and_renamed_labels_are_no_change(referee, paper):
     assert found["numbers"] == found["citations"] == []
 
 
+def test_roman_lettered_and_foreign_numbers_are_no_change(compared):
+    preamble = (
+        "\\usepackage{amsmath}\\renewcommand{\\thesection}{\\Roman{section}}"
+        "\\newtheorem{lemma}{Lemma}[section]"
+    )
+    body = (
+        f"\\section{{Sea}}\\begin{{lemma}}{TIDES}\\end{{lemma}}\n\n"
+        "\\begin{subequations}\\begin{align}x&=y\\\\y&=z\\end{align}\\end{subequations}\n\n"
+        "As in Sections I, II of their book, and in our Section~\\ref{here}.\\label{here}"
+    )
+    added = f"\\section{{Land}}{BIRDS}\\begin{{equation}}a<b\\end{{equation}}\n\n"
+    found = compared(latex(body, preamble), latex(added + body, preamble), "tex")
+    assert [passage["status"] for passage in found["passages"]] == ["added", "added"]
+
+
 def test_a_reference_to_something_else_is_a_change(compared):
     body = "\\section{A}\\label{a}\n%s\n\\section{B}\\label{b}\nSee Section~\\ref{%s} for more."
     found = compared(latex(body % (TIDES, "a")), latex(body % (TIDES, "b")), "tex")

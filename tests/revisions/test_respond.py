@@ -256,6 +256,7 @@ def test_through_a_host(referee, paper, tmp_path):
         "The typo has been corrected.",
         "Section 3 now explains this.",
         "Fixed.",
+        "This is fixed.",
         "Thanks, done.",
         "We agree and have removed it.",
         "We ran additional experiments.",

@@ -136,7 +136,7 @@ def _state(response: Response, item: Letter) -> str:
 
 def _failures(response: Response) -> list[str]:
     failed = (task for task in response.tasks if task.progress == Progress.FAILED)
-    return [f"Incomplete: {task.id} gave no answer ({task.failure})." for task in failed]
+    return [f"Incomplete: {t.id} failed ({t.failure}); --restart asks again." for t in failed]
 
 
 def _caveats(response: Response) -> list[str]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from referee.manuscript.latex import fragment_text
@@ -21,8 +22,8 @@ _BLOCKS = {
 _CITED_FIELDS = ("author", "year", "title", "journal", "booktitle", "text")
 _UNREAD = ("missing-input", "outside-project")
 _ACROSS_FORMATS = (
-    "The versions are in different formats, so differences within maths and citations are left "
-    "out, and some of those shown may come from layout alone."
+    "The versions are in different formats, so moves and differences within maths and citations "
+    "are left out, and some of those shown may come from layout alone."
 )
 
 
@@ -73,12 +74,12 @@ def _passages(old: Version, new: Version, differ: WordDiffer) -> Iterator[Differ
         version, span = (new, now) if now else (old, was)
         assert span
         listed = version.in_reference_list(span[0])
-        if differ.across_formats and (
-            listed or not ((was and now) or differ.has_prose(version, span))
+        if (listed and differ.across_formats) or not (
+            (was and now) or differ.is_real(version, span)
         ):
             continue
         edits = differ.edits(was, now) if was and now else []
-        moved = pair.moved and not listed
+        moved = pair.moved and not (listed or differ.across_formats)
         if status := _status(bool(was), bool(now), bool(edits), moved):
             yield Difference(
                 status=status,
@@ -92,8 +93,12 @@ def _passages(old: Version, new: Version, differ: WordDiffer) -> Iterator[Differ
 def _differences(
     old: Version, new: Version, pairs: list[_Paired], differ: WordDiffer
 ) -> Iterator[Difference]:
-    for was, now, moved in pairs:
+    for was, now, shifted in pairs:
+        lone = [(v, part.span) for v, part in ((old, was), (new, now)) if part]
+        if len(lone) == 1 and not differ.is_real(*lone[0]):
+            continue
         edits = differ.edits(was.span, now.span) if was and now else []
+        moved = shifted and not differ.across_formats
         if status := _status(bool(was), bool(now), bool(edits), moved):
             yield Difference(
                 status=status, old=_side(old, was), new=_side(new, now), moved=moved, edits=edits
@@ -170,7 +175,8 @@ def _blocks(version: Version, kinds: tuple[BlockKind, ...]) -> list[_Part]:
             span, place = (block.start, block.end), version.manuscript.place(block.start)
             name = block.name if block.number else f"{block.kind.capitalize()} in {place or 'text'}"
             label, text = "".join(block.labels[:1]), version.unnumbered(span)
-            parts.append(_Part(span, name, kind_of(block.noun), block.number, label, "", text))
+            number = block.number.rstrip(ascii_lowercase)  # 6a and 6b are renumbered together
+            parts.append(_Part(span, name, kind_of(block.noun), number, label, "", text))
     return parts
 
 

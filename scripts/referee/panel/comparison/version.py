@@ -16,7 +16,7 @@ SECTION = "section"
 EQUATION = "equation"
 CITATION = "citation"
 
-_NUMBER = r"(?<![\w.])(?:(?:[A-Z]\.?)?\d++(?:\.\d++)*+|[IVX]{1,6}\b|[A-Z]\b)"
+_NUMBER = r"(?<![\w.])(?:(?:[A-Z]\.?)?\d++(?:\.\d++)*+|[IVX]{1,6}\b(?:\.\d++)*+|[A-Z]\b)"
 _NUMBERS = re.compile(_NUMBER)
 _LIST = rf"\(?{_NUMBER}[a-z]?\)?(?:(?:,?\s(?:and|or|to)\s|,\s?|\s?[–-]\s?)\(?{_NUMBER}[a-z]?\)?)*"
 _NOUNS = {

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -9,7 +11,7 @@ from rapidfuzz.distance import Indel
 
 from referee.manuscript.quotes.spelling import UNSPACED
 from referee.panel.comparison.model import Edit
-from referee.panel.comparison.version import Pointer, Version
+from referee.panel.comparison.version import Pointer, Version, kind_of
 from referee.panel.inventory import Range
 from referee.rules.subject import Regions
 
@@ -21,6 +23,7 @@ _TYPOGRAPHY = str.maketrans("‘’“”−‐‑", "''\"\"---")
 _SHORTEST_KEPT = 4  # characters; fewer between two edits make them one
 _PROSE = re.compile(rf"[{UNSPACED}]|[^\W\d_]{{3,}}|\d+(?:[.,]\d+)*")
 _LEAST_PROSE = 4  # words that an edit needs, beside notation, to count across formats
+_LEAST_KNOWN = 0.75
 
 
 class _Token(NamedTuple):
@@ -49,6 +52,10 @@ class WordDiffer:
             was, now = _extent(old, old_gap, old_span), _extent(new, new_gap, new_span)
             if not self._matters(old[slice(*old_gap)], new[slice(*new_gap)], was, now):
                 continue
+            # In a list of such numbers, one may have been paired with its neighbour.
+            if ranges and self._alike((ranges[-1][0][0], was[1]), (ranges[-1][1][0], now[1])):
+                ranges.pop()
+                continue
             between = new_text[ranges[-1][1][1] : now[0]].strip() if ranges else ""
             if ranges and len(between) < _SHORTEST_KEPT and between[:1].isalpha():
                 earlier_was, earlier_now = ranges.pop()
@@ -56,33 +63,51 @@ class WordDiffer:
             ranges.append((was, now))
         return [Edit(was, now, old_text[slice(*was)], new_text[slice(*now)]) for was, now in ranges]
 
-    def has_prose(self, version: Version, span: Range) -> bool:
-        """Whether a passage is more than the notation that formats write differently."""
-        return self._prose(version, self._tokens(version, span)) >= _LEAST_PROSE
+    def is_real(self, version: Version, span: Range) -> bool:
+        """Whether a passage that one version lacks is more than a difference of format."""
+        if not self.across_formats:
+            return True
+        words = self._prose(version, self._tokens(version, span))
+        return len(words) >= _LEAST_PROSE and not self._elsewhere(version, words)
+
+    def _alike(self, was: Range, now: Range) -> bool:
+        return self._old.text[slice(*was)].split() == self._new.text[slice(*now)].split()
 
     def _matters(self, old: list[_Token], new: list[_Token], was: Range, now: Range) -> bool:
         # A typed number that stayed, while what it names was renumbered, is no edit.
-        if self._old.text[slice(*was)].split() == self._new.text[slice(*now)].split():
+        if self._alike(was, now):
             return False
         if not self.across_formats:
             return True
         sides = ((self._old, old), (self._new, new))
-        marked = [
-            (version, tokens)
-            for version, tokens in sides
-            if any(token.start in self._notation[version] for token in tokens)
-        ]
-        if marked:
-            return any(self._prose(*side) >= _LEAST_PROSE for side in marked) or _revalued(old, new)
-        was_spelled, now_spelled = (
-            "".join(filter(str.isalnum, "".join(token.key for token in tokens))).lower()
-            for tokens in (old, new)
-        )
-        return was_spelled != now_spelled and any(self._prose(*side) for side in sides)
+        prose = [(version, self._prose(version, tokens)) for version, tokens in sides]
+        if all(not words or self._elsewhere(version, words) for version, words in prose):
+            return _revalued(old, new)
+        for (version, tokens), (_, words) in zip(sides, prose, strict=True):
+            if any(token.start in self._notation[version] for token in tokens):
+                return len(words) >= _LEAST_PROSE or _revalued(old, new)
+        return len({kind_of("".join(words)) for _, words in prose}) > 1
 
-    def _prose(self, version: Version, tokens: list[_Token]) -> int:
+    def _prose(self, version: Version, tokens: list[_Token]) -> list[str]:
         notation = self._notation[version]
-        return sum(bool(_PROSE.fullmatch(t.key)) and t.start not in notation for t in tokens)
+        return [
+            t.key.lower() for t in tokens if _PROSE.fullmatch(t.key) and t.start not in notation
+        ]
+
+    def _elsewhere(self, version: Version, words: list[str]) -> bool:
+        """Whether the other version has these words too, where its layout put them."""
+        other = self._word_pairs[self._new if version is self._old else self._old]
+        known = sum(pair in other for pair in pairwise(words))
+        return len(words) >= _LEAST_PROSE and known >= _LEAST_KNOWN * (len(words) - 1)
+
+    @cached_property
+    def _word_pairs(self) -> dict[Version, set[tuple[str, str]]]:
+        return {
+            version: set(
+                pairwise(self._prose(version, [*_words(version.text, 0, len(version.text))]))
+            )
+            for version in (self._old, self._new)
+        }
 
     def _tokens(self, version: Version, span: Range) -> list[_Token]:
         tokens: list[_Token] = []

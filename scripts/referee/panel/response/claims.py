@@ -32,6 +32,8 @@ _CLAIM = re.compile(
             r"\b(?:changes?|corrections?|edits?|new|additional|further|requested|suggested)\b",
             rf"\b(?:has|have)(?: \w+ly| now| also| all)? been{_BETWEEN}(?:{_DONE}|made|done)\b",
             rf"\b(?:was|were)(?: \w+ly| also| all)? (?:{_DONE})\b",
+            r"\b(?:this|that|it|these|both|typos?) (?:is|are) (?:fixed|addressed|done)\W*$",
+            r"(?<!\bbe )(?<!\bis )(?<!\bare )\b(?:replaced with|(?:chang|correct)ed to)\b",
             r"\b(?:is|are) (?:corrected|rewritten|reworded|rephrased|revised|clarified)\b",
             r"(?<!\bfor )(?<!\buntil )(?<!\bright )(?<!\bby )(?<=\w )now\b",
             r"^\W*now\b|\bno longer\b|\bnewly\b",

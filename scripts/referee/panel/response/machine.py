@@ -47,7 +47,7 @@ def take_plan(response: Response, task: Task, answer: Answer, revision: Revision
 
     def accept(entry: Item) -> str | None:
         evidence, problems = revision.verify(entry.get("evidence", []))
-        standing, action = Standing(entry["status"]), entry["action"]
+        standing, action = Standing(entry["status"]), entry.get("action", "")
         if standing in _SHOWN_BY_A_CHANGE and not evidence:
             problems = problems or [f"it is {standing} only with evidence of a change"]
             standing, action = Standing.OPEN, f"No verified change shows this: {action}"

@@ -75,7 +75,9 @@ def settle_points(response: Response) -> None:
     settled = []
     for report in response.reports:
         points = [point for point in response.points if point.report == report.id]
-        kept = [_overlooked(report, span, points) for span in _uncovered(report.text, points)]
+        names = list(_REVIEWER.finditer(report.text))
+        gaps = _uncovered(report.text, points)
+        kept = [_overlooked(report, span, points, names) for span in gaps]
         settled += sorted([*points, *kept], key=lambda point: point.span)
     # Two files may each have a "Reviewer 1", who are not one person.
     homes = defaultdict(set)
@@ -127,7 +129,7 @@ class _Finder:
                 span=(start, end),
                 text=text[start:end],
                 reviewer=_line(entry["reviewer"], _LONGEST_NAME) or _file_name(self._report),
-                title=_line(entry["title"] or text[start:end], _LONGEST_TITLE),
+                title=_line(entry.get("title") or text[start:end], _LONGEST_TITLE),
                 kind=Kind(entry["kind"]),
             )
         )
@@ -178,9 +180,10 @@ def _is_furniture(line: str) -> bool:
     return short and bool(_FORM_HEADING.fullmatch(words) or _REVIEWER.fullmatch(line))
 
 
-def _overlooked(report: ReviewerReport, span: Range, points: list[Point]) -> Point:
+def _overlooked(
+    report: ReviewerReport, span: Range, points: list[Point], names: list[re.Match[str]]
+) -> Point:
     """It goes to the reviewer of the nearest point under the same name in the report."""
-    names = list(_REVIEWER.finditer(report.text))
     above = [name for name in names if name.start() <= span[0]]
     start = above[-1].start() if above else 0
     end = names[len(above)].start() if len(names) > len(above) else len(report.text)

@@ -21,6 +21,8 @@ NOTE_OPENING = "[AUTHOR:"
 # The numbers of the second text that neither the first nor the paper's facts hold.
 Unsourced = Callable[[Manuscript, Manuscript], list[str]]
 
+_UNVERIFIED = "it claims a change that no verified difference shows"
+_HOW_TO_CLAIM = " (put the change's mark in this sentence and give its evidence, or reword it)"
 _LONGEST_ECHO = 200
 _LEAST_QUOTED_WORDS = 4
 _MARK = re.compile(r" ?\[(C\d+(?:, ?C\d+)*)\]")
@@ -61,7 +63,8 @@ class ReplyChecker:
             names = [name for mark in _MARK.findall(sentence) for name in re.split(", ?", mark)]
             shown = [found for found in evidence if found.change in names]
             if fault := self._fault(_unmarked(sentence), names, shown, invented):
-                problems.append(f'{fault}: "{clipped(sentence, _LONGEST_ECHO)}"')
+                advice = _HOW_TO_CLAIM if fault == _UNVERIFIED else ""
+                problems.append(f'{fault}: "{clipped(sentence, _LONGEST_ECHO)}"{advice}')
                 words = _unmarked(sentence).translate(str.maketrans("[]", "()"))
                 sentence = f"{NOTE_OPENING} left out, as {fault}. It read: {words}]"
             else:
@@ -78,7 +81,7 @@ class ReplyChecker:
         if unshown or (not shown and claims_change(_QUOTATION.sub("it", sentence))):
             if self._revision.submitted is None:
                 return NO_SUBMITTED_VERSION
-            return "it claims a change that no verified difference shows"
+            return _UNVERIFIED
         for number in invented:
             if re.search(rf"(?<![\d.]){re.escape(number)}(?!\.?\d)", plain(sentence)):
                 return f"{number} has no source in the paper, its facts or the reports"
