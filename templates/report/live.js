@@ -6,6 +6,7 @@ const main = one("main");
 const toast = one("#toast");
 const skipped = new Set();
 let lastPatches = [];
+let troubled = false; // the last poll failed
 let asked = null; // the element whose issue the open dialog is about
 
 const holderOf = (button) => button.closest("[data-id]");
@@ -101,7 +102,7 @@ const PREFILL = {
     form.severity.value = asked.dataset.level;
   },
   edit() {
-    const fields = fixOf(asked).edits.map((edit) => {
+    const fields = JSON.parse(asked.dataset.readable).map((edit) => {
       const field = one("#replacement").content.cloneNode(true);
       one("code", field).textContent = edit.old;
       one("textarea", field).value = edit.new;
@@ -177,7 +178,7 @@ for (const dialog of all("dialog")) {
     event.preventDefault();
     const name = dialog.id.replace("ask-", "");
     if (name === "edit") {
-      const fix = fixOf(asked);
+      const fix = { id: asked.dataset.id, edits: JSON.parse(asked.dataset.readable) };
       all("textarea", dialog).forEach((field, index) => (fix.edits[index].new = field.value));
       act({ do: "accept", fixes: [fix] });
     } else {
@@ -193,8 +194,9 @@ async function follow() {
   if (idle()) {
     const seen = version();
     const { content, refusals } = await request(`content?${new URLSearchParams({ seen })}`);
-    if (refusals) tell(refusals);
-    else if (content && idle() && seen === version()) show(content);
+    if (refusals || troubled) tell(refusals ?? []);
+    troubled = Boolean(refusals);
+    if (content && idle() && seen === version()) show(content);
   }
   setTimeout(follow, POLL_INTERVAL);
 }

@@ -24,6 +24,8 @@ function typeset(container) {
     const source = formula.textContent;
     const displayMode = source.startsWith("$$");
     let tex = source.replace(/^\$\$?|\$\$?$/g, "");
+    // KaTeX takes no vertical alignment on an array or an alignment.
+    tex = tex.replace(/(\\begin\{(?:array|aligned|gathered)\})\s*\[[tbc]\]/g, "$1");
     if (displayMode && /&|\\\\/.test(tex)) {
       const layout = tex.includes("&") ? "aligned" : "gathered";
       tex = `\\begin{${layout}}{}${tex}\\end{${layout}}`;
@@ -80,6 +82,7 @@ function applyFilters() {
     const worst = shown.get(idsOf(mark).find((id) => shown.has(id)));
     mark.classList.toggle("muted", !worst);
     if (worst) mark.dataset.severity = worst.dataset.severity;
+    mark.title = worst ? `${worst.dataset.id}: ${worst.dataset.headline}` : "";
   }
   const hidden = all("#plan .card[hidden]").length;
   const reset = one("#filtered");
@@ -155,10 +158,12 @@ document.addEventListener("click", (event) => {
   }
 });
 
-document.addEventListener("focusin", (event) => {
-  const note = event.target.closest(".margin .card");
-  if (note) highlight(note.dataset.id);
-});
+for (const type of ["focusin", "mouseover"]) {
+  document.addEventListener(type, (event) => {
+    const note = event.target.closest(".margin .card:not(.current)");
+    if (note) highlight(note.dataset.id);
+  });
+}
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select, [type=search]") || one("dialog[open]");

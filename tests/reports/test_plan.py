@@ -52,7 +52,7 @@ def test_one_cause_is_one_card_with_its_sites_and_what_falls(referee, paper):
     assert "7 open issues come down to 6 problems" in parts["NOT_READY_CLAIMS"]
     card = parts["DECISIONS ONLY YOU CAN MAKE"]
     assert "sections/method.tex:33" in card
-    assert "Section 3 (Conclusion), main.tex:27" in card
+    assert "Section 3, main.tex:27" in card
     assert "Falls with it: Theorem 1 To do: Which rate?" in card
     assert f"“{EVERY_TASK}”" in parts["EDITS READY TO ACCEPT"]
     assert f"Table 1, sections/experiments.tex:16: “{TABLE_ROW}”" in parts["EDITS READY TO ACCEPT"]

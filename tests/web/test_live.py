@@ -65,14 +65,15 @@ def test_the_keyboard_accepts_one_after_another_and_undoes(page, paper, ids):
 def test_an_edit_can_be_reworded_and_a_refusal_keeps_what_was_typed(page, paper, ids):
     press(page, ids["Overclaim"], "Edit")
     field = page.locator("#replacements textarea")
-    field.fill("error on {two tasks that we")
+    expect(field).to_have_value("\\method{} has the lowest error on most tasks that we tried.")
+    field.fill("Leash {has the lowest error on two tasks.")
     submit(page)
     expect(page.locator("dialog[open] .refusal")).to_contain_text("refused")
-    expect(field).to_have_value("error on {two tasks that we")
-    field.fill("error on two tasks that we")
+    expect(field).to_have_value("Leash {has the lowest error on two tasks.")
+    field.fill("Leash has the lowest error on two tasks.")
     submit(page)
     told(page, "Applied")
-    assert "lowest error on two tasks that we tried" in main_text(paper)
+    assert "\nLeash has the lowest error on two tasks.\n" in main_text(paper)
 
 
 def test_a_linters_fix_is_accepted_too(page, paper):

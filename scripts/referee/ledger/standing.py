@@ -35,7 +35,9 @@ def acceptable_issues(books: Books) -> list[Issue]:
     """The open fix-now issues whose exact edits have not been made, and still fit the source."""
     made = {edit for p in books.ledger.patches if not p.reverted for edit in p.replacements}
     wanted = (i for i in books.issues if i.status == Status.OPEN and i.bucket == Bucket.FIX_NOW)
-    return [i for i in wanted if not made.issuperset(i.edits) and _fits(books, i)]
+    patched = _patched_since_judged(books)
+    unmade = (i for i in wanted if i.id not in patched and not made.issuperset(i.edits))
+    return [issue for issue in unmade if _fits(books, issue)]
 
 
 def require_unmade(books: Books, edits: list[Replacement]) -> None:
@@ -54,14 +56,19 @@ def _fits(books: Books, issue: Issue) -> bool:
     return True
 
 
-def _awaiting_closer(books: Books) -> list[str]:
+def _patched_since_judged(books: Books) -> set[str]:
     patched = {name for p in books.ledger.patches if not p.reverted for name in p.issues}
     current = books.text_digest
+    return {i.id for i in books.issues if i.id in patched and i.judged_text != current}
+
+
+def _awaiting_closer(books: Books) -> list[str]:
+    patched, current = _patched_since_judged(books), books.text_digest
     return [
         issue.id
         for issue in books.issues
         if issue.status == Status.OPEN and issue.category != MANUAL_CHECK
-        if issue.judged_text != current and (issue.id in patched or issue.span is None)
+        if issue.id in patched or (issue.span is None and issue.judged_text != current)
     ]
 
 

@@ -10,7 +10,7 @@ from referee.errors import RefereeError
 from referee.findings import Finding
 from referee.ledger.books import Books, read_books
 from referee.ledger.standing import report_of
-from referee.ledger.workspace import Workspace, write_atomically
+from referee.ledger.workspace import Workspace
 from referee.manuscript.files import Format
 from referee.reports.html import report_html
 from referee.reports.model import Report
@@ -55,7 +55,8 @@ def command(
     else:
         data = f"{_written(report, form, language, whole)}\n".encode()
     if output:
-        write_atomically(output.resolve(), data)
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_bytes(data)
         progress(f"Wrote {output}.")
     else:
         click.echo(data.decode(), nl=False)

@@ -43,8 +43,10 @@ def word_diff(edit: Replacement) -> Markup:
     for number, step in enumerate(steps):
         before = "".join(old[step.src_start : step.src_end])
         after = "".join(new[step.dest_start : step.dest_end])
-        # A space that two rewritten phrases happen to share would only chop them up.
-        if step.tag != "equal" or (before.isspace() and 0 < number < len(steps) - 1):
+        # A space or hyphen that two rewritten phrases happen to share would only chop them up.
+        if step.tag != "equal" or (
+            (before.isspace() or before == "-") and 0 < number < len(steps) - 1
+        ):
             removed, added = removed + before, added + after
         else:
             pieces += [_change(removed, added), escape(before)]

@@ -15,7 +15,7 @@ from referee.reports.html.inline import Passages
 # The browser lays out and typesets a row only when it comes near the screen.
 _ROW_CHARACTERS = 4000
 _CHARACTERS_A_LINE = 50
-_BREAK = re.compile(r"\n\n+|\n(?= *(?:-|\d+\.) )")
+_LINE_END = re.compile(r"\n(?P<apart>\n+|(?= *(?:-|\d+\.) ))?")
 _ITEM = re.compile(r"-(?= )|\d+\.(?= )")
 _HASHES = re.compile(r"#+ ")
 _NAME = re.compile(r"[^\W\d]{1,20}\.?(?: [A-Z]{0,4}[\d.]{0,12}\b)?[.:]?(?= )")  # "Lemma 4."
@@ -59,6 +59,8 @@ class _Setter:
     def __init__(self, manuscript: Manuscript, passages: Passages) -> None:
         self._manuscript, self._text, self._passages = manuscript, manuscript.text, passages
         self._headings = {block.start for block in manuscript.blocks_of(BlockKind.HEADING)}
+        captions = manuscript.blocks_of(BlockKind.CAPTION)
+        self._caption_edges = {edge for block in captions for edge in (block.start, block.end)}
         self._blocks = manuscript.blocks_of(*_STYLED)
         self._next_block = 0
         self._open_blocks: list[Block] = []
@@ -73,7 +75,12 @@ class _Setter:
         yield from self._running_text(at, len(self._text))
 
     def _running_text(self, start: int, end: int) -> Iterator[tuple[int, int, str]]:
-        breaks = (gap.span() for gap in _BREAK.finditer(self._text, start, end))
+        # Other line ends are only where the source happened to wrap.
+        breaks = (
+            gap.span()
+            for gap in _LINE_END.finditer(self._text, start, end)
+            if gap["apart"] is not None or not self._caption_edges.isdisjoint(gap.span())
+        )
         for stop, following in (*breaks, (end, end)):
             if self._passages.in_formula(stop):
                 continue

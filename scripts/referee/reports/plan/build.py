@@ -19,7 +19,7 @@ from referee.reports.plan.coverage import (
 from referee.reports.plan.model import Card, Kind, Plan, Remarks, Step
 from referee.reports.plan.phrases import Phrases
 
-_NOTES_SHOWN = 2
+_NOTES_SHOWN = 1
 _CONFIRMED_SHOWN = 5
 _IDS_NAMED = 8
 _STEPS_SHOWN = 3

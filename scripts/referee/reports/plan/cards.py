@@ -1,19 +1,26 @@
 """One card for each root cause, and the page's room shared out among them."""
 
+import re
 from collections.abc import Iterator
 
-from referee.findings import Effort, Finding, Severity
+from msgspec import structs
+
+from referee.findings import Effort, Finding, Replacement, Severity
 from referee.manuscript.files import Format
-from referee.manuscript.model import Location
+from referee.manuscript.model import Location, Manuscript
 from referee.panel.issue import MANUAL_CHECK, Bucket, Issue
 from referee.reports.model import Report
-from referee.reports.plan.model import Card, Group, Kind, Passage
+from referee.reports.plan.model import Card, Group, Kind, Offer, Passage
 from referee.reports.plan.phrases import Phrases
 
 LINT_PREFIX = "L-"
-FULL_CARDS = 5
-BRIEF_CARDS = 14
-BRIEF_LINT = 4
+_FULL_CARDS = 3
+_FEW_CARDS = 6  # as many as fit when there are no others
+_LINES = 14  # for the other cards, one each
+_LINES_FOR_MINORS = 3  # of those, in any one group
+_LINES_FOR_LINT = 3
+_SECTION_TITLE = re.compile(r"((?:Part|Chapter|Section|Appendix) [^()]{1,20}) \(.*\)", re.DOTALL)
+_EDIT_CONTEXT = 30
 
 
 def place_of(location: Location | None, paper_format: Format, say: Phrases) -> str:
@@ -24,7 +31,8 @@ def place_of(location: Location | None, paper_format: Format, say: Phrases) -> s
         address = say("card.page", page=location.page)
     else:
         address = "" if paper_format in (Format.WORD, Format.PDF) else location.address
-    return ", ".join(filter(None, (location.place, address)))
+    titled = _SECTION_TITLE.fullmatch(location.place) if address else None
+    return ", ".join(filter(None, (titled[1] if titled else location.place, address)))
 
 
 def passages_of(finding: Finding, paper_format: Format, say: Phrases) -> Iterator[Passage]:
@@ -43,22 +51,50 @@ def groups_of(report: Report, say: Phrases, whole: bool) -> list[Group]:
     cards = [issue_card(family, report, say) for family in _families(report)]
     cards += (_lint_card(name, f, report, say) for name, f in lint_findings(report).items())
     groups = {kind: Group(kind, say(f"group.{kind}")) for kind in Kind}
-    room = {"full": FULL_CARDS, "brief": BRIEF_CARDS, "lint": BRIEF_LINT}
+    full_cards, lines = _FULL_CARDS, _LINES
+    if sum(card.kind not in (Kind.NIT, Kind.LINT) for card in cards) <= _FEW_CARDS:
+        full_cards = _FEW_CARDS
     for card in cards:
         group = groups[card.kind]
-        pending = card.kind not in (Kind.EDITED, Kind.LINT)
-        lines = "lint" if card.kind == Kind.LINT else "brief"
-        # However crowded the page, each kind of work shows its worst case.
-        first = not (group.full or group.brief)
-        if whole or (pending and card.severity.serious and room["full"]):
-            room["full"] -= 1
+        if card.kind in (Kind.NIT, Kind.EDITED) and not whole:
+            group.folded.append(card)
+        elif card.kind == Kind.LINT and not whole:
+            (group.brief if len(group.brief) < _LINES_FOR_LINT else group.folded).append(card)
+        elif whole or (card.severity.serious and full_cards):
+            full_cards -= 1
             group.full.append(card)
-        elif card.kind not in (Kind.NIT, Kind.EDITED) and (room[lines] > 0 or first):
-            room[lines] -= 1
+        elif _earns_a_line(card, group, lines):
+            lines -= 1
             group.brief.append(card)
         else:
             group.folded.append(card)
     return [group for group in groups.values() if group.cards]
+
+
+def _earns_a_line(card: Card, group: Group, lines: int) -> bool:
+    """However crowded the page, each kind of work shows its worst case."""
+    minors = sum(not other.severity.serious for other in group.brief)
+    fits = lines > 0 and (card.severity.serious or minors < _LINES_FOR_MINORS)
+    return fits or not (group.full or group.brief)
+
+
+def _offer(edits: list[Replacement], manuscript: Manuscript) -> Offer:
+    # Widened edits could overlap each other.
+    return Offer(edits, [_in_context(edits[0], manuscript)] if len(edits) == 1 else edits)
+
+
+def _in_context(edit: Replacement, manuscript: Manuscript) -> Replacement:
+    """The same edit with a few whole words of its line on each side."""
+    source = manuscript.sources.get(edit.file or manuscript.main)
+    start = source.text.find(edit.old) if source else -1
+    if source is None or start < 0:
+        return edit
+    end = start + len(edit.old)
+    before = re.split("[\r\n]", source.text[max(start - _EDIT_CONTEXT, 0) : start])[-1]
+    after = re.split("[\r\n]", source.text[end : end + _EDIT_CONTEXT])[0]
+    before = before.partition(" ")[2] if len(before) == _EDIT_CONTEXT else before.lstrip()
+    after = after.rpartition(" ")[0] if len(after) == _EDIT_CONTEXT else after.rstrip()
+    return structs.replace(edit, old=before + edit.old + after, new=before + edit.new + after)
 
 
 def _families(report: Report) -> list[list[Issue]]:
@@ -98,7 +134,9 @@ def issue_card(family: list[Issue], report: Report, say: Phrases) -> Card:
         action=demanding.reason or demanding.close_criterion,
         passages=_distinct(passages),
         falls=list(dict.fromkeys(name for issue in family for name in issue.falls_with)),
-        edits={issue.id: issue.edits for issue in family if issue.id in report.acceptable},
+        offers={
+            i.id: _offer(i.edits, report.manuscript) for i in family if i.id in report.acceptable
+        },
         tags=[say(f"tag.{tag}") for tag, holds in tags.items() if holds],
         members={issue.id: issue for issue in family},
     )
@@ -141,7 +179,7 @@ def _lint_card(name: str, finding: Finding, report: Report, say: Phrases) -> Car
         action=finding.close_criterion,
         passages=list(passages_of(finding, report.manuscript.format, say)),
         falls=[],
-        edits={name: finding.edits} if finding.edits else {},
-        tags=[finding.rule or ""],
+        offers={name: _offer(finding.edits, report.manuscript)} if finding.edits else {},
+        tags=[],
         members={name: finding},
     )

@@ -1,16 +1,28 @@
 """How much of a card the terminal and Markdown show."""
 
+import re
+
 from referee.reports.plan.model import Card, Group, Passage, Plan
 from referee.reports.text import one_line
 
-QUOTE, PROSE, LINE = 170, 290, 140  # characters
+QUOTE, PROSE, LINE = 150, 280, 100  # characters
 _QUOTES_SHOWN = 2
-_NAMED = 4
+_NAMED = 3
 _IDS_NAMED = 10
+_SENTENCE_END = re.compile(r"[.?!](?= [A-Z])|[。？！]")
 
 
 def clipped(plan: Plan, text: str, width: int) -> str:
-    return one_line(text, None if plan.whole else width)
+    """Cut at the end of a sentence, unless that would lose most of the room."""
+    line = one_line(text)
+    if plan.whole or len(line) <= width:
+        return line
+    ends = [end.end() for end in _SENTENCE_END.finditer(line, width // 2, width)]
+    return f"{line[: ends[-1]]} …" if ends else one_line(line, width)
+
+
+def label(plan: Plan, card: Card) -> str:
+    return ", ".join([plan.say(f"severity.{card.severity}"), *card.tags])
 
 
 def quoted(plan: Plan, card: Card) -> list[Passage]:
@@ -20,7 +32,8 @@ def quoted(plan: Plan, card: Card) -> list[Passage]:
 def facts(plan: Plan, card: Card) -> list[tuple[str, str]]:
     """The labelled lines that follow a card's quotes."""
     say = plan.say
-    further = [passage.place for passage in card.passages[len(quoted(plan, card)) or 1 :]]
+    named = {passage.place for passage in (card.passages[0], *quoted(plan, card))}
+    further = [passage.place for passage in card.passages if passage.place not in named]
     others = [
         f"{name} ({other.title or other.summary})" if plan.whole else name
         for name, other in card.others.items()
@@ -31,7 +44,7 @@ def facts(plan: Plan, card: Card) -> list[tuple[str, str]]:
         "falls": say.listed(card.falls, _most(plan, _NAMED)),
         "action": clipped(plan, card.action, PROSE),
     }
-    return [(say(f"card.{label}"), text) for label, text in rows.items() if text]
+    return [(say(f"card.{name}"), text) for name, text in rows.items() if text]
 
 
 def folded_line(plan: Plan, group: Group) -> str:

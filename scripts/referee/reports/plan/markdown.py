@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from referee.reports.plan.excerpts import LINE, PROSE, QUOTE, clipped, facts, folded_line, quoted
+from referee.reports.plan.excerpts import (
+    LINE,
+    PROSE,
+    QUOTE,
+    clipped,
+    facts,
+    folded_line,
+    label,
+    quoted,
+)
 from referee.reports.plan.model import Card, Group, Plan, Remarks
 from referee.reports.text import markdown_code, markdown_text
 
@@ -44,18 +53,17 @@ def _card(plan: Plan, card: Card) -> Iterator[str]:
     for passage in passages:
         quote = markdown_text(f"“{clipped(plan, passage.quote, QUOTE)}”")
         yield f"> {quote} — {markdown_text(passage.place)}"
-    yield "\n".join(f"- **{label}** {markdown_text(text)}" for label, text in facts(plan, card))
-    for edit in (edit for edits in card.edits.values() for edit in edits):
+    yield "\n".join(f"- **{name}** {markdown_text(text)}" for name, text in facts(plan, card))
+    for edit in card.edits:
         yield f"{markdown_code(edit.old)} → {markdown_code(edit.new) or '∅'}"
 
 
 def _heading(plan: Plan, card: Card, width: int) -> str:
-    tags = ", ".join([plan.say(f"severity.{card.severity}"), *card.tags])
-    return markdown_text(f"({tags}) {clipped(plan, card.headline, width)}")
+    return markdown_text(f"({label(plan, card)}) {clipped(plan, card.headline, width)}")
 
 
 def _remarks(plan: Plan, remarks: Remarks) -> Iterator[str]:
-    lines = [clipped(plan, line, QUOTE) for line in remarks.lines[: remarks.shown]]
+    lines = [clipped(plan, line, PROSE) for line in remarks.lines[: remarks.shown]]
     if hidden := remarks.lines[remarks.shown :]:
         lines.append(plan.say("join.hidden", n=len(hidden)))
     if lines:

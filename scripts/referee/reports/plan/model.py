@@ -30,6 +30,13 @@ class Passage(Struct):
     span: tuple[int, int] | None  # None when it is not, or no longer, in the reading text
 
 
+class Offer(Struct):
+    """Edits that are ready to accept."""
+
+    edits: list[Replacement]
+    readable: list[Replacement]  # the same, with enough words around them to judge
+
+
 class Card(Struct, kw_only=True):
     """One root cause, or one finding of a linter."""
 
@@ -41,13 +48,17 @@ class Card(Struct, kw_only=True):
     action: str  # the question to answer, or the change to make
     passages: list[Passage]  # of all its issues; the other side of a contradiction is second
     falls: list[str]
-    edits: dict[str, list[Replacement]]  # those ready to accept, by id
+    offers: dict[str, Offer]  # by id
     tags: list[str]
     members: dict[str, Finding]  # by id, the most severe first
 
     @property
     def place(self) -> str:
         return self.passages[0].place
+
+    @property
+    def edits(self) -> list[Replacement]:
+        return [edit for offer in self.offers.values() for edit in offer.readable]
 
     @property
     def others(self) -> dict[str, Finding]:

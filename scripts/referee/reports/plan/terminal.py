@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from referee.reports.listing import edit_text, wrapped
-from referee.reports.plan.excerpts import LINE, PROSE, QUOTE, clipped, facts, folded_line, quoted
+from referee.reports.plan.excerpts import (
+    LINE,
+    PROSE,
+    QUOTE,
+    clipped,
+    facts,
+    folded_line,
+    label,
+    quoted,
+)
 from referee.reports.plan.model import Card, Group, Plan, Remarks
 from referee.reports.text import one_line
 
@@ -42,14 +51,12 @@ def _card(plan: Plan, card: Card) -> Iterator[str]:
     for passage in passages:
         place = f"{passage.place}: " if passage.place else ""
         yield wrapped(f"{place}“{clipped(plan, passage.quote, QUOTE)}”", _INDENT + "| ")
-    yield from (wrapped(f"{label} {text}", _INDENT) for label, text in facts(plan, card))
-    edits = [edit for edits in card.edits.values() for edit in edits]
-    yield from map(edit_text, edits if plan.whole else edits[:_EDITS_SHOWN])
+    yield from (wrapped(f"{name} {text}", _INDENT) for name, text in facts(plan, card))
+    yield from map(edit_text, card.edits if plan.whole else card.edits[:_EDITS_SHOWN])
 
 
 def _heading(plan: Plan, card: Card, headline: str, place: str) -> str:
-    tags = ", ".join([plan.say(f"severity.{card.severity}"), *card.tags])
-    text = f"[{tags}] {headline}" + (f" — {place}" if place else "")
+    text = f"[{label(plan, card)}] {headline}" + (f" — {place}" if place else "")
     return wrapped(text, _INDENT, first=f"{card.id:5} ")
 
 
@@ -62,7 +69,7 @@ def _remarks(plan: Plan, remarks: Remarks) -> Iterator[str]:
     if remarks.lines:
         yield remarks.title.upper()
     for line in remarks.lines[: remarks.shown]:
-        yield wrapped(clipped(plan, line, QUOTE), "  ", first="- ")
+        yield wrapped(clipped(plan, line, PROSE), "  ", first="- ")
     if hidden := remarks.lines[remarks.shown :]:
         yield "- " + plan.say("join.hidden", n=len(hidden))
 
