@@ -16,7 +16,7 @@ ROLE_HEADINGS = {
     "fixer": "# Your task: fix issues",
     "closer": "# Your task: check that fixes landed",
 }
-PLAIN_WORDS = re.compile(r"(?:\b[a-z]{2,} ){6}[a-z]{2,}\b")
+PLAIN_WORDS = re.compile(r"(?<= )(?:[a-z]{2,} ){6}[a-z]{2,}(?=[ .,])")
 MARK = "indeed"
 
 

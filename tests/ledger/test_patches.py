@@ -49,6 +49,7 @@ def test_a_patch_changes_only_its_text_and_reverts(referee, paper, patch):
         ("on every task", "on Sine & Spiral", "bare &"),
         ("on every task", "on \x0crac{1}{2} of them", "control character"),
         ("on every task", "on \\immediate\\write18{ls} every task", "\\write"),
+        ("on every task", "on $2 \times 2$ tasks", "control character"),
         ("\\label{tab:error}", "", "tab:error"),
         ("@book{nesterov2004,", "@misc{new, title={T}}\n@book{nesterov2004,", "adds a reference"),
     ],
@@ -67,6 +68,7 @@ def test_a_harmful_patch_is_refused(paper, patch, old, new, cause):
         ("by 40\\%", "to 35\\%"),
         ("on every task", "on Sine and Spiral (Table~\\ref{tab:error}, 0.33 and 0.41)"),
         ("x_t + \\eta", "x_t - \\eta"),
+        ("on every task", "on\n\tmost tasks"),
         ("on every task", "on each task~\\cite{huber1964} with $c_1 = 2$"),
     ],
 )

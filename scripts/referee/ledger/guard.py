@@ -12,7 +12,8 @@ from referee.rules.check import CheckResult
 from referee.rules.numbers.facts import unsourced_numbers
 
 _ESCAPE = re.compile(r"\\[^A-Za-z]")
-_CONTROL = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f\x7f]")
+# A tab may indent or align, but inside a word it is what JSON made of `\times` or `\textbf`.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\t(?=imes|ext|heta|au|ilde|op\b|o\b|frac)")
 _NEW_REFERENCE = re.compile(r"@\w+\s*[{(]|\\bibitem")
 _AUTHOR_YEAR = re.compile(r"\b([A-Z][\w-]+)(?: et al\.?,? \(?|,? \(|, )((?:19|20)\d\d)\b")
 _REACHES_OUT = re.compile(r"\\(?:write|openout|openin|directlua|ShellEscape|catcode)(?![A-Za-z])")

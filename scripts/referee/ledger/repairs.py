@@ -26,6 +26,7 @@ from referee.panel.source import source_listing
 from referee.panel.tasks import Item, Role, Task, batches, encode_items, judge_items, tokens_in
 
 _MOST_PER_TASK = 24
+_GUARD = "referee"  # who remarks on a refused fix
 
 
 def request_fixes(books: Books, names: Sequence[str], *, propose: bool = False) -> list[Issue]:
@@ -137,9 +138,10 @@ class RepairJob:
             elif not any(patch.replacements == edits for patch in _patches(books, issue)):
                 patch_issue(books, issue, edits)
         except RefereeError as error:
-            issue.remarks.append(Remark("referee", f"A fix was not applied: {error}", now()))
+            issue.remarks.append(Remark(_GUARD, f"A fix was not applied: {error}", now()))
             return str(error)
         issue.edits = edits
+        issue.remarks = [remark for remark in issue.remarks if remark.by != _GUARD]
         return None
 
     def _share_fix(self, issue: Issue, other: str) -> None:
