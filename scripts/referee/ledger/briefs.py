@@ -14,8 +14,8 @@ _FILES_HEADING = "\n\n## Your files\n\n"
 _ROOM_FOR_FILE_LIST = 6000
 _SENT_BACK = (
     "## Sent back\n\nAn earlier answer to this task had the faults below. Whatever was good in it "
-    "has been kept. Answer again for these only; leave a finding's summary as it is, and leave out "
-    "a finding that you cannot support."
+    "has been kept, so answer again for these only. If they are findings, leave each summary as it "
+    "is, and leave out one that you cannot support."
 )
 
 

@@ -45,8 +45,8 @@ class Statement(Struct):
 
 
 class Inventory:
-    def __init__(self, manuscript: Manuscript, *, labels_by_position: bool = False) -> None:
-        self._manuscript, self._labels_by_position = manuscript, labels_by_position
+    def __init__(self, manuscript: Manuscript) -> None:
+        self._manuscript = manuscript
         self._clauses = _clauses(manuscript)
         self.statements = sorted(
             [*_theorems(manuscript), *_equations(manuscript), *_claims(manuscript, self._clauses)],
@@ -77,7 +77,8 @@ class Inventory:
         fallen = (
             statement.name
             for index in sorted(reached)
-            if (statement := self.statements[index]).kind in ("result", "claim")
+            if (statement := self.statements[index]).kind == "result"
+            or (statement.kind == "claim" and index not in here)
             or (statement.kind == "equation" and index in derived)
         )
         return list(dict.fromkeys(fallen))
@@ -97,12 +98,11 @@ class Inventory:
                 by_label[label.key] = holders[0]
         for index, statement in enumerate(self.statements):
             by_name[statement.name.replace("(", "").replace(")", "")] = index
-        if not self._labels_by_position:
-            # A label that opens a block stands just before it, so its name is the surer guide.
-            for label in self._manuscript.labels:
-                holder = self.statements[by_label[label.key]].name if label.key in by_label else ""
-                if label.name != holder and label.name in by_name:
-                    by_label[label.key] = by_name[label.name]
+        # A label that opens a block stands just before it, so its name is the surer guide.
+        for label in self._manuscript.labels:
+            holder = self.statements[by_label[label.key]].name if label.key in by_label else ""
+            if label.name != holder and label.name in by_name:
+                by_label[label.key] = by_name[label.name]
         labelled = [(r.start, by_label.get(r.key)) for r in self._manuscript.references]
         worded = [(offset, by_name.get(name)) for offset, name in _names(self._manuscript.text)]
         return sorted(

@@ -35,7 +35,7 @@ class Plan:
 
     @cached_property
     def inventory(self) -> Inventory:
-        return Inventory(self.manuscript, labels_by_position=True)
+        return Inventory(self.manuscript)
 
     @cached_property
     def volumes(self) -> list[Volume]:

@@ -55,7 +55,7 @@ def result_of(review: Review) -> Result:
         complete=not gaps,
         incomplete_because=gaps,
         stop_reason=review.stop,
-        likely_unfound=likely_unfound(issues) if len(filings) > 1 else None,
+        likely_unfound=likely_unfound(issues) if len(filings) > 1 and not review.remit else None,
         confirmed=[Note(by, text) for by, filing in filings for text in filing.confirmed],
         not_checked=[Note(by, text) for by, filing in filings for text in filing.not_checked],
         reports=[Note(by, filing.report) for by, filing in filings if filing.report],

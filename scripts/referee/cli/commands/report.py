@@ -93,6 +93,7 @@ def _refuse_to_overwrite(books: Books, output: Path) -> None:
     checked, workspace = books.checked, books.workspace
     pictures = (graphic.file for graphic in checked.manuscript.graphics if graphic.file)
     own = [books.paper.folder / name for name in (*checked.files.digests, *pictures)]
+    own.append(books.paper.root)  # the file itself, for a zip
     if output.exists() and any(path.exists() and output.samefile(path) for path in own):
         raise RefereeError(f"{output} is one of the paper's own files; name another --output")
     if output.suffix == ".json" and output.resolve().is_relative_to(workspace.folder):
