@@ -81,7 +81,7 @@ def test_a_subfile_alone_has_its_parents_macros(tmp_path):
     part = r"\documentclass[main]{subfiles}\begin{document}\tool, \ref{far}\end{document}"
     write_files(tmp_path, {"main.tex": latex("Whole", r"\def\tool{Net}"), "part.tex": part})
     manuscript = read_manuscript(Files(find_paper(tmp_path / "part.tex")))
-    assert (manuscript.text, manuscript.references[0].defined) == ("Net, ??", None)
+    assert (manuscript.text, manuscript.references[0].defined) == ("Net, [reference]", None)
 
 
 def test_a_workdir_is_read_in_the_templates_order(tmp_path):

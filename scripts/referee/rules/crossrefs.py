@@ -55,7 +55,9 @@ def undefined(
         # A \nocite prints nothing.
         if mention.command == "nocite" or subject.manuscript.format not in MARKUP:
             hit.severity = Severity.MINOR
-        if near := meant[key]:
+        if key.strip() in keys:
+            hit.help = "Delete the space, which LaTeX takes as part of the key."
+        elif near := meant[key]:
             hit.help = f"Did you mean “{near}”? {advice}"
             written = re.findall(r"[^\s{},\[\];@]+", subject.written(mention.source))
             if (

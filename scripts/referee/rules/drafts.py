@@ -8,7 +8,7 @@ from referee.manuscript.model import AsideKind, BlockKind, Span
 from referee.rules.abbreviations import definitions
 from referee.rules.phrases import before, find_patterns, find_phrases, in_quotation_marks, shortened
 from referee.rules.registry import Group, Hit, rule
-from referee.rules.subject import Subject
+from referee.rules.subject import Regions, Subject
 
 _MARKERS = ("TODO", "FIXME", "TBD", "TKTK")
 # In a paper about such markers: "TODO comments", "TODO and FIXME".
@@ -61,7 +61,8 @@ def draft_marker(subject: Subject) -> Iterator[Hit]:
     """
     paper = subject.manuscript
     marked = [span for span in find_phrases(subject.prose, _MARKERS) if _is_marker(subject, span)]
-    marked += find_patterns(subject.prose, _BLANKS)
+    references = Regions(paper.references)  # two undefined ones print as ????
+    marked += (s for s in find_patterns(subject.prose, _BLANKS) if s.start not in references)
     marked += (Span(*match.span()) for match in re.finditer(_BRACKETED, subject.flat_prose))
     done = 0
     for span in sorted(marked, key=lambda span: span.start):

@@ -5,6 +5,7 @@ from referee.manuscript.latex import (  # noqa: F401 (importing registers their 
     citations,
     environments,
     glossary,
+    graphics,
     tables,
     theorems,
     typography,

@@ -110,10 +110,14 @@ def _resolve_references(tex: Engine, files: Files) -> None:
             external = _external_targets(tex, files, name)
             targets = {prefix + key: value for key, value in (external or {}).items()} | targets
             unread += [prefix] if external is None else []
+    if "refstyle" in tex.setup.packages:
+        targets = {key.removeprefix("eq:"): target for key, target in targets.items()} | targets
+    # Past a command that is not known, the rest of a key could be anything.
+    prefixes = (*unread, *{key.partition("\\")[0] for key in targets if "\\" in key})
     for mention in mentions:
-        if mention.key not in targets:
-            possible = mention.key in draft.possible_labels or mention.key.startswith(tuple(unread))
-            mention.defined = None if possible else False
+        if (key := mention.key) not in targets:
+            given = not draft.possible_labels.isdisjoint((key, key.partition(":")[2] or key))
+            mention.defined = None if given or "\\" in key or key.startswith(prefixes) else False
     parts = tex.out.parts
     for reference in draft.references:
         if reference.mark >= 0 and parts[reference.mark]:

@@ -328,16 +328,22 @@ def _for_each(tex: Engine, name: str) -> None:
 
 
 def _with_ranges(items: list[str]) -> list[str]:
-    """Fills in `1,...,5`."""
-    if len(items) == 3 and items[1] == "..." and re.fullmatch(r"[0-9]{2,6}", items[0] + items[2]):
-        return [str(number) for number in range(int(items[0]), int(items[2]) + 1)]
-    return items
+    """Fills in `1,...,5`, `1,3,...,9` and `a,...,e`."""
+    if len(items) not in (3, 4) or items[-2] != "...":
+        return items
+    ends = [*items[:-2], items[-1]]
+    letters = all(re.fullmatch("[a-zA-Z]", end) for end in ends)
+    if not (letters or all(re.fullmatch("-?[0-9]{1,4}", end) for end in ends)):
+        return items
+    first, *second, last = (ord(end) if letters else int(end) for end in ends)
+    step = (second[0] - first if second else 0) or (1 if last >= first else -1)
+    return [chr(n) if letters else str(n) for n in range(first, last + step // abs(step), step)]
 
 
 @command("string detokenize", expandable=True, pure=True)
 def _string(tex: Engine, name: str) -> None:
     text = (tex.token() if name == "string" else tex.argument()).code
-    tex.push_text(text.replace("\\", "\\textbackslash "))
+    tex.push_text(re.sub(r"[$&]|^[{}]$", r"\\\g<0>", text.replace("\\", "\\textbackslash ")))
 
 
 @command("makeatletter makeatother")
@@ -352,6 +358,11 @@ def _catcode(tex: Engine, name: str) -> None:
         _at_sign(tex, "makeatletter" if found[2] == "11" else "makeatother")
     elif found and found[1] in "%$&{}\\":
         tex.notice("unsupported", f"the changed category code of {found[1]} is not followed")
+
+
+@command("@makeother")
+def _make_other(tex: Engine, name: str) -> None:
+    tex.push_text(f"\\catcode`{tex.token().text}=12 ")
 
 
 @command("ExplSyntaxOn ProvidesExplPackage ProvidesExplClass")

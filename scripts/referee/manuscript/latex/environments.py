@@ -100,9 +100,11 @@ def _endgroup(tex: Engine, name: str) -> None:
 
 @environment("quote quotation verse displayquote quoting")
 def _quotation(tex: Engine, name: str) -> None:
-    if name in ("displayquote", "quoting"):
-        tex.optional()
+    option = tex.optional() if name in ("displayquote", "quoting") else None
     tex.open_block(BlockKind.QUOTATION)
+    if option and name == "displayquote":
+        source = Macro((), " (#1)").substitute([option], tex.here(), traced=True)
+        tex.on_close(lambda: tex.run_group(source))
 
 
 @environment("comment CCSXML")
@@ -118,6 +120,12 @@ def _comment_environment(tex: Engine, name: str) -> None:
     tex.environments[defined] = _leave_out
     tex.define(defined, None if excluded else Macro((), begin))
     tex.define(f"end{defined}", None if excluded else Macro((), end))
+
+
+@command("processifversion")
+def _if_version(tex: Engine, name: str) -> None:
+    included, text = isinstance(tex.meanings.get(tex.name_argument()), Macro), tex.argument()
+    (tex.push if included else tex.leave_unused)(text)
 
 
 @environment(_PICTURES)
@@ -175,6 +183,6 @@ def _leave_out_drawing(tex: Engine, picture: str) -> None:
     origin = tex.here()
     if tex.formula:
         tex.write("\\text{[diagram]}")
-    for found in _KEYED.finditer(picture):
+    for found in _KEYED.finditer(tex.dropped(picture)):
         if "#" not in found[0] and "\\" not in found[1]:
             tex.render(made(found[0], origin))

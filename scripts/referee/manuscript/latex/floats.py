@@ -19,7 +19,8 @@ _FLOATS = {
     **dict.fromkeys(["table", "sidewaystable", "margintable"], ("table", "o")),
     **{"wrapfigure": ("figure", "omom"), "wraptable": ("table", "omom")},
     **{"SCfigure": ("figure", "oo"), "SCtable": ("table", "oo"), "listing": ("listing", "o")},
-    **{"subfigure": ("subfigure", "ooom"), "subtable": ("subtable", "ooom")},
+    **dict.fromkeys(["subfigure", "subcaptionblock"], ("subfigure", "ooom")),
+    "subtable": ("subtable", "ooom"),
 }
 _KINDS = {"table": BlockKind.TABLE, "subtable": BlockKind.TABLE, "algorithm": BlockKind.ALGORITHM}
 _PARTS = ("subfigure", "subtable")
@@ -28,7 +29,7 @@ _PARTS = ("subfigure", "subtable")
 def skip_arguments(tex: Engine, letters: str) -> str:
     """Reads optional (o) and mandatory (m) arguments, and gives their text."""
     pieces = [tex.optional() if letter == "o" else tex.argument() for letter in letters]
-    return ",".join(piece.code for piece in pieces if piece)
+    return tex.dropped(",".join(piece.code for piece in pieces if piece))
 
 
 def _float(tex: Engine, name: str, *, counter: str, arguments: str) -> None:
@@ -98,7 +99,8 @@ def write_caption(tex: Engine, text: Piece, *, numbered: bool = True) -> None:
     block, opening = blocks[-1], ""
     if numbered and block.number:
         # A second caption makes a second figure, which begins where the first caption ended.
-        block.end = next(span.end for owner, span in reversed(tex.draft.titles) if owner is block)
+        ends = (span.end for owner, span in reversed(tex.draft.titles) if owner is block)
+        block.end = next(ends, out.mark)
         block = Block(block.end, block.end, block.kind, block.noun)
         blocks.append(block)
         tex.draft.blocks.append(block)
@@ -135,6 +137,20 @@ def _number_part(tex: Engine, counter: str, block: Block) -> str:
     block.number = number + letter
     tex.set_local(tex.scope, target=Target(counter, block.number, block.noun, block))
     return f"({letter})"
+
+
+@command("phantomsubcaption phantomcaption captionlistentry")
+def _unprinted_caption(tex: Engine, name: str) -> None:
+    """It prints nothing, and gives the labels that follow a number."""
+    skip_arguments(tex, "om" if name == "captionlistentry" else "")
+    counter, blocks = tex.scope.float or ("figure", [Block(0, 0, BlockKind.FIGURE)])
+    if name != "phantomsubcaption" and counter not in _PARTS:
+        number_next(tex, counter, blocks[-1])
+    elif counter in _PARTS:
+        _number_part(tex, counter, blocks[-1])
+    else:
+        tex.set_local(tex.scope, outer_float=tex.scope.float)
+        _number_part(tex, f"sub{counter}", Block(0, 0, blocks[-1].kind, blocks[-1].noun))
 
 
 @command("subfloat subfigure subtable subcaptionbox")

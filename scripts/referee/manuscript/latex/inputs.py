@@ -15,11 +15,8 @@ from referee.manuscript.latex.output import PARAGRAPH
 from referee.manuscript.latex.packages import INSTALLED_INPUTS, KNOWN_STYLES, preamble_for
 from referee.manuscript.latex.scanner import split_list
 from referee.manuscript.latex.source import Piece, whole_file
-from referee.manuscript.model import Graphic
-from referee.manuscript.sourcemap import SourceSpan
 
 _BARE_NAME = re.compile(r'"[^"\n]*+"|(?:[^\s{}%\\]|\\(?!relax|par|fi|else|end)[a-zA-Z@]+\x01?)++')
-_GRAPHICS_SUFFIXES = "pdf png jpg jpeg eps PDF PNG JPG JPEG mps ps jbig2 svg tikz"
 # These hold a drawing, however they are input.
 _DRAWINGS = (".pgf", ".pdf_tex", ".eps_tex", ".pdf_t", ".pstex_t")
 _WITHOUT_LABELS = re.compile(
@@ -115,7 +112,7 @@ def read_file(tex: Engine, name: str) -> None:
     setup.open_files.pop()
 
 
-def _file_name(tex: Engine) -> str:
+def file_name(tex: Engine) -> str:
     if tex.peek() != "{" and (bare := tex.match(_BARE_NAME)):
         tex.push_text(f"{{{bare[0]}}}")
     return tex.name_argument().replace('"', "").replace("\\_", "_")
@@ -149,12 +146,12 @@ def _is_unknown_style(written: str) -> bool:
 
 @command("input @input @@input expandableinput variable loadglsentries", in_maths=True)
 def _input(tex: Engine, name: str) -> None:
-    _input_file(tex, _file_name(tex))
+    _input_file(tex, file_name(tex))
 
 
 @command("include")
 def _include(tex: Engine, name: str) -> None:
-    written, only = _file_name(tex), tex.setup.include_only
+    written, only = file_name(tex), tex.setup.include_only
     tex.out.gap(PARAGRAPH)
     if only is None or written.removesuffix(".tex") in only:
         _input_file(tex, written)
@@ -176,9 +173,9 @@ def _import(tex: Engine, name: str) -> None:
     tex.optional()
     folders = tex.setup.import_folders
     if "file" in name or "standalone" in name:
-        folder, written = posixpath.split(_file_name(tex))
+        folder, written = posixpath.split(file_name(tex))
     else:
-        folder, written = _file_name(tex), _file_name(tex)
+        folder, written = file_name(tex), file_name(tex)
     if name.startswith("sub") and folders:
         nested = posixpath.join(folders[-1], folder)
         if find_quietly(tex, _spellings(posixpath.join(nested, written))):
@@ -190,7 +187,7 @@ def _import(tex: Engine, name: str) -> None:
 
 @command("IfFileExists InputIfFileExists")
 def _if_file_exists(tex: Engine, name: str) -> None:
-    written = _file_name(tex)
+    written = file_name(tex)
     found = find_quietly(tex, _spellings(written))
     installed = written.endswith(".sty") and not _is_unknown_style(written)
     if name == "IfFileExists" or not found:
@@ -220,7 +217,7 @@ def _jobname(tex: Engine, name: str) -> None:
 @environment("filecontents verbatimwrite VerbatimOut")
 def _write_file(tex: Engine, name: str) -> None:
     options = tex.optional_code()
-    written = posixpath.normpath(_file_name(tex))
+    written = posixpath.normpath(file_name(tex))
     body = tex.environment_body(verbatim=True)
     replaces = not name.startswith("filecontents") or re.search("overwrite|force", options)
     if replaces or not find_quietly(tex, [written]):
@@ -325,6 +322,13 @@ def _at_begin_document(tex: Engine, name: str) -> None:
         later(tex, code)
 
 
+@command("AtEndDocument")
+def _at_end_document(tex: Engine, name: str) -> None:
+    code = tex.argument()
+    if not tex.setup.in_style:
+        tex.setup.at_end_document.append(code)
+
+
 def later(tex: Engine, piece: Piece) -> None:
     """Reads a piece when the document begins, or now if it has begun."""
     if tex.setup.in_preamble:
@@ -349,44 +353,10 @@ def _begin_document(tex: Engine, name: str) -> None:
 def _end_document(tex: Engine, name: str) -> None:
     if tex.setup.in_style:
         return
+    while tex.setup.at_end_document and not tex.setup.subdocuments:
+        tex.run(tex.setup.at_end_document.pop(0))
     for frame in tex.stack:
         tex.leave_unused(frame)
     tex.stack.clear()
     tex.finished = not tex.setup.subdocuments
     tex.setup.subdocuments = max(tex.setup.subdocuments - 1, 0)
-
-
-@command("graphicspath")
-def _graphicspath(tex: Engine, name: str) -> None:
-    tex.setup.graphics_folders = re.findall(r"[^{}\s][^{}]*", tex.name_argument())
-
-
-@command("includegraphics includesvg includepdf epsfbox plotone", in_maths=True)
-def _includegraphics(tex: Engine, name: str) -> None:
-    tex.accept("*")
-    options = tex.optional_code()
-    tex.optional()
-    written = _file_name(tex).replace("{", "").replace("}", "")
-    if tex.setup.in_preamble or tex.setup.in_style or not written:
-        return
-    tex.record("includegraphics", written, options)
-    if "addtotoc" in options or "addtolist" in options:
-        tex.draft.possible_labels.update(re.findall(r"[^\s,{}]+", options))
-    suffixes = _GRAPHICS_SUFFIXES.split()
-    names = [written]
-    if written.rpartition(".")[2] not in suffixes:
-        names += [f"{written}.{suffix}" for suffix in suffixes]
-    folders = [
-        posixpath.join(base, folder)
-        for folder in tex.setup.graphics_folders
-        for base in ("", *tex.setup.import_folders)
-    ]
-    try:
-        # The mwe package installs these placeholders.
-        file = written if written.startswith("example-image") else find(tex, names, folders)
-        for folder in folders if file is None else ():
-            find(tex, [posixpath.join(folder, written)])  # refuses a folder outside the project
-    except OutsideProjectError as error:
-        tex.notice("unsought-graphic", f"the graphic {written} was not looked for: {error}")
-        return
-    tex.draft.graphics.append(Graphic(written, tex.out.mark, SourceSpan(*tex.here()), file))

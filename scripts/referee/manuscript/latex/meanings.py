@@ -136,7 +136,7 @@ def parse_signature(signature: str) -> tuple[Parameter, ...]:
     return tuple(parameters)
 
 
-def read_arguments(tex: "Engine", parameters: tuple[Parameter, ...]) -> list[Piece]:
+def read_arguments(tex: Engine, parameters: tuple[Parameter, ...]) -> list[Piece]:
     arguments = []
     for letter, tokens, default in parameters:
         piece: Piece | None

@@ -8,7 +8,7 @@ from referee.manuscript.latex.maths import add_label, flush
 from referee.manuscript.latex.meanings import by_name, command
 from referee.manuscript.latex.quantities import read_number
 from referee.manuscript.latex.scanner import split_list, unbraced
-from referee.manuscript.latex.source import made
+from referee.manuscript.latex.source import WORD_END, made
 from referee.manuscript.latex.state import Reference, Setup, Target
 from referee.manuscript.model import Mention
 from referee.manuscript.sourcemap import SourceSpan
@@ -17,8 +17,8 @@ UNDEFINED = "??"
 # How each command shows what it refers to.
 _STYLES = by_name(
     {
-        "number": "ref Ref vref fref zref lineref",
-        "parenthesised": "eqref",
+        "number": "ref Ref vref fref zref lineref footref getrefnumber",
+        "parenthesised": "eqref refeq",
         "named": "cref Cref autoref Autoref Vref thref fullref prettyref zcref",
         "range": "crefrange Crefrange vrefrange",
         "numbers": "labelcref",
@@ -36,9 +36,14 @@ _PLURALS = {"y": "ies", "x": "ces", "s": "ses"}
 _ABBREVIATED = {"Equation": "eq.", "Figure": "fig."}
 
 
+def _key_argument(tex: Engine) -> str:
+    """To TeX a space at either end is part of the key, even after the comma in `\\cref{a, b}`."""
+    return re.sub(r"\s+", " ", tex.expand(tex.argument()).replace(WORD_END, ""))
+
+
 @command("label ltx@label nllabel linelabel zlabel thlabel", in_maths=True)
 def _label(tex: Engine, name: str) -> None:
-    kind, key = tex.optional_code().strip(), tex.name_argument()
+    kind, key = tex.optional_code().strip(), _key_argument(tex)
     target = tex.scope.target
     if kind:
         target = Target(kind, target.number, kind.capitalize(), target.owner)
@@ -77,12 +82,14 @@ def _provided_label(tex: Engine, name: str) -> None:
 def _reference(tex: Engine, name: str) -> None:
     tex.accept("*")
     tex.optional()
-    written = tex.name_argument()
+    written = _key_argument(tex)
     keys = [written]
     if _STYLES[name] == "range":
-        keys.append(tex.name_argument())
+        keys.append(_key_argument(tex))
     elif name in _LISTS or (name in ("vref", "Vref") and "cleveref" in tex.setup.packages):
-        keys = [unbraced(key) for key in split_list(written)]
+        exact = "{" not in written and name != "zcref"
+        keys = [unbraced(key) for key in (written.split(",") if exact else split_list(written))]
+        keys = [key for key in keys if key.strip()]
     if tex.out.muted:
         return
     write_in_place(tex, UNDEFINED)
@@ -131,6 +138,9 @@ def _external(tex: Engine, name: str) -> None:
 def reference_text(reference: Reference, targets: Mapping[str, Target], setup: Setup) -> str:
     found = [targets.get(mention.key) for mention in reference.mentions]
     known = [target for target in found if target]
+    # Printing ?? would have reviewers report a fault that the PDF may not have.
+    if not known and all(mention.defined is None for mention in reference.mentions):
+        return "[reference]"
     if not known:
         return f"({UNDEFINED})" if reference.command == "eqref" else UNDEFINED
     style, first = _STYLES[reference.command], known[0]

@@ -181,6 +181,7 @@ class Setup:
         self.packages: dict[str, str] = {}  # with their options; the class too
         self.options: list[str] = []  # of the style file that is being read
         self.at_begin_document: list[Piece] = []
+        self.at_end_document: list[Piece] = []
         self.include_only: set[str] | None = None
         self.open_files: list[str] = []
         self.listings: dict[str, dict[str, list[str]]] = {}  # each folder's files, by lower case

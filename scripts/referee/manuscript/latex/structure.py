@@ -143,7 +143,7 @@ def _front_matter(tex: Engine, name: str) -> None:
     piece = pieces[0 if kind == "author" else -1]
     tex.record(kind, piece.code)
     if kind == "thanks":
-        _write_note(tex, piece, BlockKind.FRONT_MATTER, tex.here())
+        write_note(tex, piece, BlockKind.FRONT_MATTER, tex.here())
         return
     group = tex.open_group("")
     tex.open_block(BlockKind.FRONT_MATTER, LINE)
@@ -200,16 +200,18 @@ def _footnote(tex: Engine, name: str) -> None:
     if tex.formula:
         tex.write(f"\\text{{ [Footnote: {tex.render(note)}]}}")
     else:
-        _write_note(tex, note, BlockKind.FOOTNOTE, origin)
+        write_note(tex, note, BlockKind.FOOTNOTE, origin, counter="footnote")
 
 
-def _write_note(tex: Engine, note: Piece, kind: BlockKind, origin: Origin) -> None:
+def write_note(
+    tex: Engine, note: Piece, kind: BlockKind, origin: Origin, counter: str = ""
+) -> None:
     out = tex.out
     out.gap(SPACE)
     group = tex.open_group("")
     block = tex.open_block(kind, NONE)
-    if kind == BlockKind.FOOTNOTE:
-        number_next(tex, "footnote", block)
+    if counter:
+        number_next(tex, counter, block)
     tex.set_local(out, widest=SPACE)
     out.opener("[Footnote:", origin)
     tex.run_group(note)

@@ -20,7 +20,7 @@ _NOTE_KEYS = ("name", "note", "title")
 def _theorem(tex: Engine, name: str, *, heading: str, counter: str) -> None:
     note = tex.optional()
     keys = key_values(note.code) if note else {}
-    if note and any(key in keys for key in (*_NOTE_KEYS, "label", "restate")):
+    if note and any(key in keys for key in (*_NOTE_KEYS, "label", "restate", "continues")):
         text = next((keys[key] for key in _NOTE_KEYS if key in keys), "")
         note = made(text, tex.here()) if text else None
     _state(tex, heading, "" if name.endswith("*") else counter, note, keys.get("label", ""))
@@ -52,7 +52,7 @@ ENVIRONMENTS.update(
 )
 
 
-@environment("proof IEEEproof pf")
+@environment("proof IEEEproof pf appendixproof proofsketch inlineproof proofE")
 def _proof(tex: Engine, name: str) -> None:
     note = tex.optional()
     block = tex.open_block(BlockKind.PROOF)
@@ -81,6 +81,7 @@ def _declare(
 
 
 @command("newtheorem spnewtheorem newmdtheoremenv newshadetheorem newproof newdefinition")
+@command("newtheoremrep")
 def _newtheorem(tex: Engine, name: str) -> None:
     plain = tex.accept("*")
     tex.optional()
@@ -92,6 +93,8 @@ def _newtheorem(tex: Engine, name: str) -> None:
         tex.environments[defined] = _proof
     else:
         _declare(tex, defined, heading, shared, parent, plain=plain)
+    if name == "newtheoremrep":
+        tex.environments[f"{defined}rep"] = tex.environments[defined]
 
 
 @command("declaretheorem")

@@ -32,6 +32,7 @@ _BOX_SIZE = re.compile("to|spread|width|height|depth")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _PROSE = re.compile(r"(?:\b[a-zA-Z]++[,.;]?\s++){12}")
 _OPTIONS = re.compile(r"\*?\[[^][\n]{0,200}(?:=|\]\{)")
+_BRANCHES = r"(?:\s*+\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}){1,5}"
 _DOTLESS = str.maketrans("ıȷ", "ij")
 _ASSIGNMENT = re.compile(r"=\s*+(?=[-+.\d\\])")
 
@@ -70,6 +71,7 @@ def _follow(tex: Engine, name: str, signature: str) -> None:
                     tex.record(name, piece.code)
                 tex.run_group(piece)
                 return
+            tex.dropped(piece.text)
         elif letter in _GAPS:
             if tex.formula:
                 tex.write(" ")
@@ -88,7 +90,7 @@ def _skip_box_size(tex: Engine) -> None:
 
 _SKIPS: dict[str, Callable[[Engine], object]] = {
     "s": lambda tex: tex.accept("*"),
-    "o": lambda tex: tex.optional(),
+    "o": lambda tex: tex.dropped(tex.optional_code()),
     "p": lambda tex: tex.optional("(", r"\)"),
     "g": lambda tex: tex.peek() == "{" and tex.argument(),
     "=": lambda tex: tex.accept("="),
@@ -248,9 +250,20 @@ def _unknown(tex: Engine, name: str) -> None:
         # A command that refers to a label defines none.
         if "ref" not in name.lower():
             tex.note_possible_labels()
+        if name[:2].lower() == "if":
+            _doubt_references(tex)
         if not setup.quiet:
             tex.notice("unknown-command", f"\\{name} is not known; its arguments are kept as text")
         _skip_options(tex)
+
+
+def _doubt_references(tex: Engine) -> None:
+    """Every branch of an unknown test is read, so a reference in one may never be printed."""
+    frame = tex.frame
+    if branches := re.compile(_BRANCHES).match(frame.buffer.text, frame.start, frame.end):
+        tex.spend(len(branches[0]))
+        for keys in re.findall(r"ref\*?\{([^{}]*+)\}", branches[0]):
+            tex.draft.possible_labels.update(keys.split(","))
 
 
 def _bare_environment(tex: Engine, name: str) -> Handler | None:
@@ -266,7 +279,7 @@ def _skip_declaration(tex: Engine) -> None:
     tex.accept("*")
     while tex.peek() == "{" or (tex.peek() == "[" and tex.optional()):
         argument = tex.argument() if tex.peek() == "{" else None
-        if argument and not tex.setup.in_style and _PROSE.search(argument.code):
+        if argument and not tex.setup.in_style and _PROSE.search(tex.dropped(argument.code)):
             later(tex, Macro((), "\\par #1\\par ").substitute([argument], tex.here(), traced=True))
 
 

@@ -125,6 +125,7 @@ def _listing_options(tex: Engine, name: str) -> None:
 
 
 @command("lstnewenvironment DefineVerbatimEnvironment newtcblisting newminted")
+@command("CustomVerbatimEnvironment RecustomVerbatimEnvironment")
 def _new_listing(tex: Engine, name: str) -> None:
     given, defined = tex.optional_code(), tex.name_argument()
     if name == "newminted":
@@ -149,6 +150,21 @@ def _short_verb(tex: Engine, name: str) -> None:
     others = tex.setup.short_verbs.replace(character, "")
     usable = character in '|!"@+§' and not re.search("Delete|Undefine", name)
     tex.setup.short_verbs = others + character * usable
+
+
+@command("SaveVerb")
+def _save_verb(tex: Engine, name: str) -> None:
+    tex.optional()
+    saved = tex.name_argument()
+    tex.setup.boxes[f"<verb {saved}>"] = tex.literal()
+
+
+@command("UseVerb", in_maths=True)
+def _use_verb(tex: Engine, name: str) -> None:
+    tex.accept("*")
+    tex.optional()
+    if code := tex.setup.boxes.get(f"<verb {tex.name_argument()}>"):
+        _write_inline(tex, code, code.text.replace(WORD_END, ""))
 
 
 @command("urldef")

@@ -4,10 +4,13 @@ import re
 
 from referee.manuscript.latex.engine import Engine
 from referee.manuscript.latex.meanings import command, environment
+from referee.manuscript.latex.output import LINE
 from referee.manuscript.latex.quantities import dimension_in
 from referee.manuscript.latex.references import label_from_options
-from referee.manuscript.latex.source import Origin, Piece
-from referee.manuscript.model import AsideKind
+from referee.manuscript.latex.scanner import key_values, unbraced
+from referee.manuscript.latex.source import Origin, Piece, made
+from referee.manuscript.latex.structure import write_note
+from referee.manuscript.model import AsideKind, BlockKind
 
 _INVISIBLE_LIGHTNESS = 0.95
 _PALE_LIGHTNESS = 0.85  # of a background on which white cannot be read
@@ -137,9 +140,14 @@ def _pagecolor(tex: Engine, name: str) -> None:
 
 @environment("tcolorbox mdframed shaded snugshade overpic")
 def _box(tex: Engine, name: str) -> None:
-    label_from_options(tex, tex.optional_code())
+    options = unbraced(tex.optional_code().strip())
+    label_from_options(tex, options)
     tex.set_local(tex.scope, background=True)
     tex.perform("par")
+    keys = key_values(options)
+    if title := keys.get("title") or keys.get("frametitle"):
+        tex.run_group(made(title, tex.here()), lambda: tex.set_local(tex.setup, quiet=True))
+        tex.out.gap(LINE)
     tex.on_close(lambda: tex.perform("par"))
 
 
@@ -199,7 +207,14 @@ def _note(tex: Engine, name: str) -> None:
     tex.optional()
     note = tex.argument()
     origin = tex.here()
-    if "disable" in tex.setup.packages.get("todonotes", ""):
+    # A margin holds a printed gloss as often as a note, which authors colour or mark.
+    if (
+        name.startswith("margin")
+        and not tex.formula
+        and not re.search("(?i)color|to.?do", note.code)
+    ):
+        write_note(tex, note, BlockKind.FOOTNOTE, origin)
+    elif "disable" in tex.setup.packages.get("todonotes", ""):
         tex.leave_unused(note)
     else:
         tex.set_aside(AsideKind.NOTE, origin, tex.render(note))

@@ -34,28 +34,28 @@ LAYOUT = {
     "o_": "linebreak",
     "o|": "cleartooddpage cleartoevenpage",
     "|": """acks acknowledgments newpage clearpage cleardoublepage bigskip medskip smallskip vfill
-        vfil eject bigbreak medbreak smallbreak columnbreak endgraf""",
+        vfil eject bigbreak medbreak smallbreak columnbreak endgraf tcblower""",
     "o": """pagebreak nopagebreak nolinebreak footnotemark printbibliography printglossary
         printglossaries printnoidxglossary printnoidxglossaries printacronyms addlinespace
         allowdisplaybreaks printnomenclature glsaddall lipsum blindtext Blindtext modulolinenumbers
         centerfloat printendnotes printbibheading newrefcontext printunsrtglossary newrefsection""",
     "b": "hbox vbox vtop hrule vrule",
     "=n": "penalty",
-    "sm": "enlargethispage phantomsubcaption needspace Needspace",
+    "sm": "enlargethispage needspace Needspace",
     "m": """pagestyle thispagestyle pagenumbering bibliographystyle hypersetup geometry newgeometry
         linespread setstretch theoremstyle markright hyphenation urlstyle usetikzlibrary tikzset
         pgfplotsset tcbset tcbuselibrary setcitestyle citestyle selectlanguage fontfamily fontseries
         fontshape fontencoding typeout message special date preprint pacs shorttitle shortauthors
         runningtitle runningauthor titlerunning authorrunning icmltitlerunning icmlkeywords orcid
         orcidlink orcidID inst corref fnref tnoteref thanksref IEEEauthorrefmark noalign newsavebox
-        newbox arrayrulecolor AtEndDocument AtEndOfPackage AtEndOfClass journal NeedsTeXFormat
+        newbox arrayrulecolor AtEndOfPackage AtEndOfClass journal NeedsTeXFormat
         glsadd glsunset glsreset acused BibitemShut bibAnnoteFile setcopyright settopmatter acmDOI
         acmISBN acmYear acmJournal acmVolume acmNumber acmArticle acmMonth acmPrice copyrightyear
         startPage SetKwSty SetAlCapSkip IncMargin DecMargin printAffiliationsAndNotice everymath
         everydisplay everypar pdfinfo bibfont tablewidth endnotemark sethlcolor script mathversion
         savetabu KOMAoptions DocumentMetadata editor lstloadlanguages received accepted""",
     "om": """bookmark captionsetup fancyhead fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot
-        ccsdesc Description usemintedstyle deleted""",
+        ccsdesc Description usemintedstyle deleted SetCell SetRow""",
     "mom": "newcolumntype",
     "mo": "ProvidesPackage ProvidesClass ProvidesFile",
     "mm": """newunicodechar defbibheading ThisCenterWallPaper ThisLLCornerWallPaper
@@ -78,7 +78,7 @@ LAYOUT = {
         DIFadd DIFaddFL mathrm mathbf mathit mathsf mathtt boldsymbol bm operatorname""",
     "ot": "makecell thead shortstack added highlight",
     "oot": "makebox framebox",
-    "mt": """foreignlanguage bibinfo bibfield adjustbox captionlistentry @secondoftwo href@noop
+    "mt": """foreignlanguage bibinfo bibfield adjustbox @secondoftwo href@noop
         Eprint BIBforeignlanguage tablenotetext""",
     "omt": "rotatebox",
     "ooomt": "parbox",
@@ -106,8 +106,8 @@ WRAPPERS = {
     "|": """center flushleft flushright titlepage frontmatter landscape samepage sloppypar framed
         singlespace doublespace onehalfspace widetext ruledtabular linenumbers acknowledgments
         acknowledgements acks ack icmlauthorlist leftbar fullwidth strip bibdiv anonsuppress
-        graphicalabstract tabbing""",
-    ".": "NoHyper sideways",
+        graphicalabstract tabbing toappendix floatrow subfloatrow""",
+    ".": "NoHyper sideways linenomath",
     "o|": "threeparttable refsection refsegment bibunit acronym",
     "m|": "spacing otherlanguage adjustbox multicols turn",
     "om|": "addmargin refcontext",
@@ -157,7 +157,18 @@ SYMBOLS = {
 # Names, their arguments as in xparse, and what they stand for.
 MACROS = {
     "enquote textquote say": ("s o m", "``#3''"),
-    "blockquote": ("o o m", "\\begin{quote}#3\\end{quote}"),
+    "foreignquote": ("s m m", "``#3''"),
+    "blockquote": ("o o m", "\\begin{quote}#3\\IfValueT{#1}{ (#1)}\\end{quote}"),
+    "algref": ("m m", "\\ref{#1}.\\ref{#2}"),
+    "cpagerefrange Cpagerefrange vpagerefrange": ("o m m", "\\pageref{#2} to \\pageref{#3}"),
+    "labelcrefrange": ("m m", "\\labelcref{#1} to \\labelcref{#2}"),
+    "rotcaption": ("o m", "\\caption{#2}"),
+    "captionbox": ("s o m o o m", "\\caption{#3}#6"),
+    "forloop": (
+        "O{1} m m m m",
+        "\\setcounter{#2}{#3}\\for@loop{#4}{#5\\addtocounter{#2}{#1}}",
+    ),
+    "for@loop": ("m m", "\\ifthenelse{#1}{#2\\for@loop{#1}{#2}}{}"),
     "texorpdfstring @firstoftwo": ("m m", "#1"),
     "@gobble DIFdel DIFdelFL sout st": ("m", ""),
     "empty @empty": ("", ""),

@@ -14,6 +14,7 @@ from referee.manuscript.model import Aside, AsideKind, Block, BlockKind, Command
 from referee.manuscript.sourcemap import SourceSpan
 
 _ARGUMENTS = re.compile(r"\*?(?:\[[^][]{0,500}\]|\{[^{}]{0,200}\}){1,5}")
+_LABEL_IN_CODE = r"(?:\\label\s*+\{|(?:label|to name)\s*+=\s*+\{?)([^][{},]++)"
 
 
 class Workbench(Scanner):
@@ -138,6 +139,12 @@ class Workbench(Scanner):
         frame = self.frame
         if found := _ARGUMENTS.match(frame.buffer.text, frame.start, frame.end):
             self.draft.possible_labels.update(map(str.strip, re.split(r"[][{},=]", found[0])))
+
+    def dropped(self, code: str) -> str:
+        """Code that is not carried out here may still set labels when TeX runs it."""
+        if "label" in code or "to name" in code:
+            self.draft.possible_labels.update(map(str.strip, re.findall(_LABEL_IN_CODE, code)))
+        return code
 
     def set_aside(self, kind: AsideKind, origin: Origin, text: str = "", reason: str = "") -> None:
         if not self.setup.in_style and origin[2] > origin[1]:
