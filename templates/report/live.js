@@ -162,7 +162,8 @@ const BUTTONS = {
 };
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
+  // The second half of a double click could land on the next issue's button.
+  const button = event.detail > 1 ? null : event.target.closest("button");
   if (button?.dataset.ask) ask(button.dataset.ask, holderOf(button));
   else if (button?.dataset.do) BUTTONS[button.dataset.do](button);
 });

@@ -19,6 +19,17 @@ const MACROS = {
   "\\xspace": "",
 };
 
+// A line may otherwise break between a formula and the comma after it.
+function keepPunctuationWith(formula) {
+  const next = formula.nextSibling;
+  if (!/^[,.;:)-]/.test(next?.nodeValue ?? "")) return;
+  const pair = document.createElement("span");
+  pair.className = "unbroken";
+  next.splitText(1);
+  formula.before(pair);
+  pair.append(formula, next);
+}
+
 function typeset(container) {
   for (const formula of all(".math:not([data-source], [title])", container)) {
     const source = formula.textContent;
@@ -34,6 +45,7 @@ function typeset(container) {
       // A formula may define macros, so each gets its own copy.
       katex.render(tex, formula, { displayMode, macros: { ...MACROS }, strict: false, maxSize: 20 });
       formula.dataset.source = source;
+      keepPunctuationWith(formula);
     } catch (error) {
       formula.textContent = source;
       formula.title = error.message;
@@ -81,6 +93,7 @@ function applyFilters() {
   for (const mark of all("mark")) {
     const worst = shown.get(idsOf(mark).find((id) => shown.has(id)));
     mark.classList.toggle("muted", !worst);
+    mark.classList.toggle("fault", mark.dataset.faults.split(" ").some((id) => shown.has(id)));
     if (worst) mark.dataset.severity = worst.dataset.severity;
     mark.title = worst ? `${worst.dataset.id}: ${worst.dataset.headline}` : "";
   }

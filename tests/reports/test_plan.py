@@ -100,6 +100,15 @@ def test_it_says_what_was_not_checked_and_what_was_confirmed(referee, paper):
     assert "Fine work." in parts.values()
 
 
+def test_an_assessment_says_for_itself_what_it_could_not_check(referee, paper):
+    assert referee("assess", paper, "references", "--tier", "subagents").status == 0
+    finish(referee, paper, reviewer=lambda task, items: {"issues": []})
+    parts = plan(referee, paper)
+    assert "needs --online" in parts["NOT CHECKED"]
+    assert "did not look up" not in parts["NOT CHECKED"]
+    assert "the panel has not reviewed" in parts["NOT_READY_INCOMPLETE_REVIEW"]
+
+
 def test_reviewers_who_do_not_overlap_mean_that_more_is_likely(referee, paper):
     left = [finding(quote) for quote in (GAIN, EVERY_TASK, TUNING)]
 
@@ -116,7 +125,16 @@ def test_an_edit_that_was_made_or_no_longer_fits_is_not_offered(referee, paper):
     edit(paper / "main.tex", "on every task", "on two tasks")
     parts = plan(referee, paper)
     assert "EDITS READY TO ACCEPT" not in parts
-    assert parts["EDITED, NOT YET CONFIRMED"] == f"{ids['Gain']}, {ids['Overclaim']}"
+    assert re.findall(r"I-\d+", parts["EDITED, NOT YET CONFIRMED"]) == [
+        ids["Gain"],
+        ids["Overclaim"],
+    ]
+
+
+def test_an_edit_that_still_fits_is_offered_after_a_change_beside_it(referee, paper):
+    ids = reviewed(referee, paper)
+    edit(paper / "main.tex", "lowers the mean", "cuts the mean")
+    assert ids["Gain"] in plan(referee, paper)["EDITS READY TO ACCEPT"]
 
 
 def test_a_second_review_says_what_became_of_each_issue(referee, paper):

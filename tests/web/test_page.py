@@ -46,6 +46,8 @@ def test_filters_narrow_the_plan_the_margin_and_the_marks(page, visit, paper, id
     assert shown(page, "#plan") == everything
     page.select_option("[name=kind]", "accept")
     assert shown(page, "#plan") == [ids["Gain"], ids["Overclaim"]]
+    expect(page.locator("mark.fault")).to_have_count(2)
+    expect(page.locator("td mark:not(.fault, .muted)").first).to_have_text("Huber loss")
     page.select_option("[name=kind]", "")
     page.fill("[name=words]", "VAGUE fragile")
     assert shown(page, "#plan") == [ids["Wording"]]

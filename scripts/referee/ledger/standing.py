@@ -12,17 +12,21 @@ from referee.reports.model import AppliedPatch, History, Report
 
 def report_of(books: Books, *, compiling: bool = False) -> Report:
     ledger, checked = books.ledger, books.checked
+    acceptable = [issue.id for issue in acceptable_issues(books)]
     return Report(
         paper=books.paper,
         folder=books.workspace.folder,
         manuscript=checked.manuscript,
         gate=judge(books, compiling=compiling),
         issues=books.issues,
-        acceptable=[issue.id for issue in acceptable_issues(books)],
-        awaiting_closer=_awaiting_closer(books),
+        acceptable=acceptable,
+        awaiting_closer=[name for name in _awaiting_closer(books) if name not in acceptable],
         findings=checked.findings,
         rules_not_run={skipped.rule: skipped.reason for skipped in checked.not_run},
         runs=[summary_of(run) for run in ledger.runs if not run.abandoned],
+        assessed=sorted(
+            {a for r in ledger.runs if r.finished for a in r.assessments + r.beside_panel}
+        ),
         patches=[
             AppliedPatch(p.id, p.issues, p.replacements) for p in ledger.patches if not p.reverted
         ],

@@ -108,6 +108,7 @@ class Report(Struct, kw_only=True):
     findings: list[Finding]  # the linters'
     rules_not_run: dict[str, str]  # why, by rule
     runs: list[RunSummary]
+    assessed: list[str]  # the assessments that have finished, alone or beside the panel
     patches: list[AppliedPatch]
     history: History | None  # None until there has been a second run
     regate: Regate | None  # the last one that was recorded

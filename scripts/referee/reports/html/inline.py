@@ -17,6 +17,12 @@ from referee.manuscript.model import Manuscript
 _FORMULA = re.compile(r"\$\$[^$]+\$\$|(?<!\\)\$(?=\S)[^$]+(?<=[^\s\\])\$(?!\d)")
 _EQUATION_NUMBER = re.compile(r" (\([^\n$]{1,80}\))(?=\n|\Z)")
 _WORD = re.compile(r"\\[A-Za-z]+|\d+(?:[.,]\d+)+|[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|\s+|.")
+_MARK = Markup(
+    '<mark class="{kind}" data-severity="{severity}" data-ids="{ids}" data-faults="{faults}" '
+    'data-at="{at}">{text}</mark>'
+)
+
+_Quoting = tuple[str, bool]  # a finding's id, and whether it quotes the passage as the fault
 
 
 def formula(source: str, number: str = "") -> str:
@@ -95,10 +101,17 @@ class Passages:
         pieces = []
         for index, stretch in enumerate(pairwise(cuts), first - 1):
             html = "".join(self._pieces(*stretch))
-            if names := self._marks[index]:
-                severity = self._findings[names[0]].severity
-                about = f'data-ids="{escape(" ".join(names))}" data-at="{stretch[0]}"'
-                html = f'<mark data-severity="{severity}" {about}>{html}</mark>'
+            if quoting := self._marks[index]:
+                faults = [name for name, at_fault in quoting if at_fault]
+                names = list(dict.fromkeys(name for name, _ in quoting))
+                html = _MARK.format(
+                    kind="fault" if faults else "",
+                    severity=self._findings[names[0]].severity,
+                    ids=" ".join(names),
+                    faults=" ".join(faults),
+                    at=stretch[0],
+                    text=Markup(html),
+                )
             pieces.append(html)
         return Markup("".join(pieces))
 
@@ -113,19 +126,22 @@ class Passages:
             start = self._ends[index]
         yield escape(self._text[start:end])
 
-    def _marked_stretches(self) -> tuple[list[int], list[list[str]]]:
-        """Where the set of findings over the text changes, and that set, the worst first."""
-        changes: dict[int, list[tuple[str, int]]] = defaultdict(list, {0: []})
+    def _marked_stretches(self) -> tuple[list[int], list[list[_Quoting]]]:
+        """Where the findings over the text change, and those findings: faults first, by rank."""
+        changes: dict[int, list[tuple[_Quoting, int]]] = defaultdict(list, {0: []})
         for name, finding in self._findings.items():
-            for span in filter(None, (finding.span, *(site.span for site in finding.sites))):
-                start, end = self.widened(*span)
-                changes[start].append((name, 1))
-                changes[end].append((name, -1))
-        depth: dict[str, int] = {}
+            # A linter's further sites repeat the fault; a reviewer's may well be right.
+            sites = [(site.span, finding.rule is not None) for site in finding.sites]
+            for span, at_fault in ((finding.span, True), *sites):
+                for edge, step in zip(self.widened(*span), (1, -1), strict=True) if span else ():
+                    changes[edge].append(((name, at_fault), step))
+        depth: dict[_Quoting, int] = {}
         cuts, marks = sorted(changes), []
         for cut in cuts:
-            for name, step in changes[cut]:
-                depth[name] = depth.get(name, 0) + step
-            depth = {name: count for name, count in depth.items() if count}
-            marks.append(sorted(depth, key=lambda name: self._findings[name].severity.rank))
+            for quoting, step in changes[cut]:
+                depth[quoting] = depth.get(quoting, 0) + step
+            depth = {quoting: count for quoting, count in depth.items() if count}
+            marks.append(
+                sorted(depth, key=lambda q: (not q[1], self._findings[q[0]].severity.rank))
+            )
         return cuts, marks

@@ -11,7 +11,7 @@ from referee.reports.model import Report
 from referee.reports.plan.cards import groups_of
 from referee.reports.plan.coverage import (
     gaps_of,
-    limits_of,
+    not_checked_of,
     outlook_of,
     standing_runs,
     warnings_of,
@@ -19,7 +19,6 @@ from referee.reports.plan.coverage import (
 from referee.reports.plan.model import Card, Kind, Plan, Remarks, Step
 from referee.reports.plan.phrases import Phrases
 
-_NOTES_SHOWN = 1
 _CONFIRMED_SHOWN = 5
 _IDS_NAMED = 8
 _STEPS_SHOWN = 3
@@ -31,10 +30,6 @@ def plan_of(report: Report, paper: str, *, language: str = "", whole: bool = Fal
     groups = groups_of(report, say, whole)
     cards = [card for group in groups for card in group.cards]
     results = [run.result for run in standing_runs(report)]
-    limits = limits_of(report, say)
-    notes = {
-        n.text: say("limit.note", by=n.by, text=n.text) for r in results for n in r.not_checked
-    }
     confirmed = list(dict.fromkeys(note.text for result in results for note in result.confirmed))
     return Plan(
         say=say,
@@ -48,11 +43,7 @@ def plan_of(report: Report, paper: str, *, language: str = "", whole: bool = Fal
         confirmed=Remarks(
             say("title.confirmed"), confirmed, len(confirmed) if whole else _CONFIRMED_SHOWN
         ),
-        not_checked=Remarks(
-            say("title.not_checked"),
-            [*limits, *notes.values()],
-            len(limits) + (len(notes) if whole else _NOTES_SHOWN),
-        ),
+        not_checked=not_checked_of(report, say, whole),
         steps=[
             Step(name, f"referee {command} {paper} {options}".strip(), say(f"step.{name}"))
             for name, command, options in _steps(report, cards)

@@ -56,11 +56,12 @@ def groups_of(report: Report, say: Phrases, whole: bool) -> list[Group]:
         full_cards = _FEW_CARDS
     for card in cards:
         group = groups[card.kind]
-        if card.kind in (Kind.NIT, Kind.EDITED) and not whole:
+        # An edit nearby may have left a serious issue as it was, so that one stays in sight.
+        if card.kind in (Kind.NIT, Kind.EDITED) and not (whole or card.severity.serious):
             group.folded.append(card)
         elif card.kind == Kind.LINT and not whole:
             (group.brief if len(group.brief) < _LINES_FOR_LINT else group.folded).append(card)
-        elif whole or (card.severity.serious and full_cards):
+        elif whole or (card.severity.serious and full_cards and card.kind != Kind.EDITED):
             full_cards -= 1
             group.full.append(card)
         elif _earns_a_line(card, group, lines):

@@ -6,10 +6,14 @@ from referee.manuscript.files import Format
 from referee.manuscript.model import BlockKind
 from referee.panel.settings import ResultsMode, Tier
 from referee.reports.model import Readiness, Report, RunSummary
+from referee.reports.plan.model import Remarks
 from referee.reports.plan.phrases import Phrases
 
 _MOST_NAMED = 6
 _RULES_NAMED = 3
+_NOTES_SHOWN = 1
+# What the panel leaves out, and the assessment that then says for itself how far it got.
+_TAKEN_UP_BY = {"pictures": "figures-tables", "references": "references"}
 
 
 def standing_runs(report: Report) -> list[RunSummary]:
@@ -47,9 +51,14 @@ def outlook_of(report: Report, say: Phrases) -> list[str]:
     return [say("overview.more_likely", n=unfound) if unfound else say("overview.little_more")]
 
 
-def limits_of(report: Report, say: Phrases) -> list[str]:
-    """Our own account of what was not checked."""
-    return list(dict.fromkeys((*_limits_of_runs(report, say), *_limits_of_scope(report, say))))
+def not_checked_of(report: Report, say: Phrases, whole: bool) -> Remarks:
+    """Our own account, and then the reviewers' notes: a few, and the rest counted."""
+    limits = dict.fromkeys((*_limits_of_runs(report, say), *_limits_of_scope(report, say)))
+    notes = {n.text: n for run in reversed(standing_runs(report)) for n in run.result.not_checked}
+    ordered = sorted(notes.values(), key=lambda note: note.by not in _TAKEN_UP_BY.values())
+    lines = [*limits, *(say("limit.note", by=note.by, text=note.text) for note in ordered)]
+    shown = len(limits) + _NOTES_SHOWN + min(len(report.assessed), len(_TAKEN_UP_BY))
+    return Remarks(say("title.not_checked"), lines, len(lines) if whole else shown)
 
 
 def _limits_of_runs(report: Report, say: Phrases) -> Iterator[str]:
@@ -74,10 +83,14 @@ def _limits_of_runs(report: Report, say: Phrases) -> Iterator[str]:
 
 def _limits_of_scope(report: Report, say: Phrases) -> Iterator[str]:
     manuscript = report.manuscript
-    if manuscript.graphics or manuscript.blocks_of(BlockKind.FIGURE):
-        yield say("limit.pictures")
-    if manuscript.bibliography.entries or manuscript.blocks_of(BlockKind.BIBLIOGRAPHY):
-        yield say("limit.references")
+    present = {
+        "pictures": manuscript.graphics or manuscript.blocks_of(BlockKind.FIGURE),
+        "references": manuscript.bibliography.entries
+        or manuscript.blocks_of(BlockKind.BIBLIOGRAPHY),
+    }
+    for part, assessment in _TAKEN_UP_BY.items():
+        if present[part] and standing_runs(report) and assessment not in report.assessed:
+            yield say(f"limit.{part}")
     if manuscript.format == Format.LATEX and report.gate.pages is None:
         yield say("limit.build")
     by_reason: dict[str, list[str]] = {}

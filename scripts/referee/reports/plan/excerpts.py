@@ -6,19 +6,22 @@ from referee.reports.plan.model import Card, Group, Passage, Plan
 from referee.reports.text import one_line
 
 QUOTE, PROSE, LINE = 150, 280, 100  # characters
+_ACTION = 400
 _QUOTES_SHOWN = 2
 _NAMED = 3
 _IDS_NAMED = 10
+_SPACE = re.compile(" ")
 _SENTENCE_END = re.compile(r"[.?!](?= [A-Z])|[。？！]")
 
 
 def clipped(plan: Plan, text: str, width: int) -> str:
-    """Cut at the end of a sentence, unless that would lose most of the room."""
+    """Cut after a sentence or else a word, unless that would lose most of the room."""
     line = one_line(text)
     if plan.whole or len(line) <= width:
         return line
     ends = [end.end() for end in _SENTENCE_END.finditer(line, width // 2, width)]
-    return f"{line[: ends[-1]]} …" if ends else one_line(line, width)
+    spaces = [space.start() for space in _SPACE.finditer(line, width // 2, width)]
+    return f"{line[: (ends or spaces or [width])[-1]]} …"
 
 
 def label(plan: Plan, card: Card) -> str:
@@ -42,7 +45,7 @@ def facts(plan: Plan, card: Card) -> list[tuple[str, str]]:
         "also": say.listed(list(dict.fromkeys(further)), _most(plan, _NAMED), "join.clauses"),
         "same_cause": say.listed(others, _most(plan, _IDS_NAMED)),
         "falls": say.listed(card.falls, _most(plan, _NAMED)),
-        "action": clipped(plan, card.action, PROSE),
+        "action": clipped(plan, card.action, _ACTION),
     }
     return [(say(f"card.{name}"), text) for name, text in rows.items() if text]
 
