@@ -46,7 +46,7 @@ def with_other_tree(text: str, chance: Random, words: list[str]) -> str:
             case _:
                 one = chance.choice([element for element in elements if element.attrib])
                 one.set(chance.choice(one.keys()), chance.choice((*EXTREMES, *other.values())))
-    except (etree.XMLSyntaxError, IndexError, ValueError):
+    except etree.XMLSyntaxError, IndexError, ValueError:
         return text
     parts = re.split("<part>|<part/>", etree.tostring(root, encoding="unicode"))[1:]
     return SEPARATOR.join(re.sub("</parts?>", "", part) for part in parts)

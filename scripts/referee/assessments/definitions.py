@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import yaml
@@ -13,8 +13,6 @@ from referee.schemas import load_schema, violation
 
 MAX_DEFINITION_CHARACTERS = 40_000
 MAX_DEPTH = 8
-
-T = TypeVar("T")
 
 
 def parse(text: str, origin: str) -> Any:
@@ -34,7 +32,7 @@ def parse(text: str, origin: str) -> Any:
         raise RefereeError(f"{origin} is not valid YAML: {error}") from error
 
 
-def validated(value: object, schema: str, shape: type[T], origin: str) -> T:
+def validated[T](value: object, schema: str, shape: type[T], origin: str) -> T:
     if problem := violation(value, load_schema(schema)):
         # Unquoted, "Signs: check each" is a mapping to YAML.
         colon = problem.endswith("} is not of type 'string'")

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import msgspec
 import platformdirs
@@ -18,8 +18,6 @@ from urllib3 import Retry
 
 from referee import __version__
 from referee.manuscript.files import digest
-
-T = TypeVar("T")
 
 CACHE_SECONDS = 24 * 3600  # short, so that a retraction or a new record shows by the next day
 TIMEOUT_SECONDS = (10, 40)  # to connect, to read
@@ -70,7 +68,7 @@ class Client:
     def close(self) -> None:
         self._session.close()
 
-    def get(
+    def get[T](
         self,
         service: Service,
         path: str,

@@ -3,7 +3,6 @@
 import html
 import os
 import re
-from typing import Generic, TypeVar
 
 import msgspec
 from msgspec import Struct, field
@@ -12,8 +11,6 @@ from requests import Response
 from referee.catalogues.client import Client, Service
 from referee.catalogues.handles import doi_path
 from referee.catalogues.model import Record, Update
-
-T = TypeVar("T")
 
 CROSSREF = Service("Crossref", "REFEREE_CROSSREF_URL", "https://api.crossref.org", 1.0)
 ROWS = 10
@@ -73,7 +70,7 @@ class _List(Struct):
     items: list[_Work]
 
 
-class _Envelope(Struct, Generic[T]):
+class _Envelope[T](Struct):
     message: T
 
 

@@ -152,7 +152,11 @@ def _acronyms(name: str) -> set[str]:
 
 
 def _abbreviates(first: list[str], second: list[str]) -> bool:
-    return bool(first) and len(first) == len(second) and all(map(_same_word, first, second))
+    return (
+        bool(first)
+        and len(first) == len(second)
+        and all(map(_same_word, first, second, strict=True))
+    )
 
 
 def _same_word(first: str, second: str) -> bool:

@@ -41,7 +41,7 @@ language_option = click.option(
 )
 
 
-def show_outcome(outcome: "Outcome", as_json: bool, name: str | None = None) -> int:
+def show_outcome(outcome: Outcome, as_json: bool, name: str | None = None) -> int:
     """Print it, under the paper's name if there are several. Returns the exit status."""
     report = outcome.report
     plan = plan_of(report, paper_arguments(report.paper))

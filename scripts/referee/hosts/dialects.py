@@ -40,6 +40,6 @@ def from_strict(text: str) -> str:
         answer = json.loads(
             text, object_pairs_hook=lambda pairs: {k: v for k, v in pairs if v is not None}
         )
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text
     return json.dumps(answer, ensure_ascii=False)

@@ -26,7 +26,7 @@ class Books:
         self.ledger = workspace.load()
 
     @cached_property
-    def checked(self) -> "CheckResult":
+    def checked(self) -> CheckResult:
         # Most turns of a review never look at the paper's files.
         from referee.rules.check import check_paper
 
@@ -61,7 +61,7 @@ class Books:
     def issues_changed(self) -> None:
         self.__dict__.pop("issues", None)
 
-    def paper_changed(self, checked: "CheckResult | None" = None) -> None:
+    def paper_changed(self, checked: CheckResult | None = None) -> None:
         for name in ("checked", "text", "issues"):
             self.__dict__.pop(name, None)
         if checked:

@@ -31,7 +31,7 @@ def write_paper(
     try:
         for name, data in contents.items():
             write_atomically(files.path(name), data)
-    except (OSError, KeyboardInterrupt):
+    except OSError, KeyboardInterrupt:
         undo_torn_write(workspace, ledger)
         raise
     return changes

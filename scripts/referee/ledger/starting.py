@@ -36,7 +36,7 @@ class Agenda(Protocol):
     @property
     def reads_everything(self) -> bool: ...
 
-    def defaults(self, books: Books, wishes: "Wishes") -> "Wishes":
+    def defaults(self, books: Books, wishes: Wishes) -> Wishes:
         """The wishes, with what its assessments need where the user left the choice."""
 
     def seat(self, books: Books, plan: Plan, tier: Tier | None) -> None:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import quote
 
 import msgspec
@@ -18,8 +17,6 @@ from referee.manuscript.files import DEFAULT_FOLDER, Paper, digest
 
 LEDGER = "ledger.json"
 _LOCK_PATIENCE = 120  # seconds
-
-T = TypeVar("T")
 
 
 class _Versioned(msgspec.Struct):
@@ -78,7 +75,7 @@ class Workspace:
         write_if_changed(self._ledger, msgspec.json.encode(ledger))
 
 
-def read_record(path: Path, shape: type[T]) -> T:
+def read_record[T](path: Path, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(path.read_bytes(), type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

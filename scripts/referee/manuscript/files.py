@@ -49,10 +49,10 @@ class Paper(Struct, frozen=True):
     format: Format
     suite: bool = False
     encoding: str | None = None  # overrides detection
-    download: "Download | None" = None
+    download: Download | None = None
 
     @property
-    def zipped(self) -> "Download | None":
+    def zipped(self) -> Download | None:
         """The zip that it is in, which is then its root."""
         return self.download if self.download and self.root == self.download.path else None
 

@@ -21,7 +21,7 @@ class Estimate(Struct):
     calls: int = 0
     tokens: int = 0
 
-    def __add__(self, other: "Estimate") -> "Estimate":
+    def __add__(self, other: Estimate) -> Estimate:
         return Estimate(self.calls + other.calls, self.tokens + other.tokens)
 
 

@@ -58,5 +58,5 @@ def _value(expression: str, known: set[Decimal]) -> Decimal | None:
 
     try:
         return evaluate(ast.parse(expression.strip(), mode="eval").body)
-    except (SyntaxError, ValueError, ArithmeticError):
+    except SyntaxError, ValueError, ArithmeticError:
         return None

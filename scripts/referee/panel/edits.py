@@ -63,7 +63,7 @@ def _changed_part(match: re.Match[str], new: str) -> tuple[int, int, str]:
 
 
 def _shared_start(one: list[str], other: list[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
+    return sum(takewhile(bool, map(str.__eq__, one, other, strict=False)))
 
 
 def _can_be_typed(manuscript: Manuscript, at: int, inserted: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from math import ceil
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -18,7 +18,6 @@ MAX_READ_BYTES = 28_000
 
 Answer = dict[str, Any]
 Item = dict[str, Any]
-T = TypeVar("T")
 
 _FENCED = re.compile(r"^```(?:json)?[ \t]*\r?\n(?=\s*\{)", re.MULTILINE | re.IGNORECASE)
 
@@ -54,7 +53,7 @@ class Usage(Struct, omit_defaults=True):
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
-    def __add__(self, other: "Usage") -> "Usage":
+    def __add__(self, other: Usage) -> Usage:
         return Usage(
             self.calls + other.calls,
             self.input_tokens + other.input_tokens,
@@ -203,7 +202,7 @@ def encode_items(items: Sequence[Item]) -> bytes:
     return b"[\n" + b",\n".join(map(msgspec.json.encode, items)) + b"\n]\n"
 
 
-def batches(
+def batches[T](
     things: Sequence[T], item: Callable[[T], Item], most: int | None = None
 ) -> list[list[T]]:
     """Consecutive batches of about equal length, whose items each fit in one file."""

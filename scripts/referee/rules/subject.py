@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from referee.findings import Replacement
 from referee.manuscript.files import Files, Format
@@ -16,8 +16,6 @@ MASK = "\x1a"
 # Each edit costs a search of its file. The rest come up once these are made.
 MAX_EDITS = 500
 _CONTEXTS = (12, 40, 160, 640)
-
-T = TypeVar("T")
 
 
 def mask(text: str, spans: Iterable[Span]) -> str:
@@ -103,7 +101,7 @@ class Subject:
         return []
 
 
-def view(compute: Callable[[Subject], T]) -> Callable[[Subject], T]:
+def view[T](compute: Callable[[Subject], T]) -> Callable[[Subject], T]:
     """Makes a function of the subject run once, however many rules call it."""
 
     @wraps(compute)

@@ -28,7 +28,7 @@ def noun_of(key: str) -> str:
 class Numbers:
     """Counts on one reading, with what the reading before it found for references ahead."""
 
-    def __init__(self, earlier: "Numbers | None" = None) -> None:
+    def __init__(self, earlier: Numbers | None = None) -> None:
         self.given: dict[str, tuple[str, str]] = {}
         self.missed = False
         self._earlier = earlier.given if earlier else {}

@@ -18,7 +18,7 @@ class Passage:
         self.text = "".join(piece.text for piece in self._pieces)
 
     @classmethod
-    def of_lines(cls, source: str, lines: Iterable[Range], joint: str = "\n") -> "Passage":
+    def of_lines(cls, source: str, lines: Iterable[Range], joint: str = "\n") -> Passage:
         pieces: list[Piece] = []
         for start, end in lines:
             words = source[start:end].lstrip()
@@ -29,7 +29,7 @@ class Passage:
         return cls(pieces)
 
     @classmethod
-    def of_value(cls, source: str, value: str, start: int, end: int) -> "Passage":
+    def of_value(cls, source: str, value: str, start: int, end: int) -> Passage:
         """A YAML value, which its source spells with quotes, escapes and indents between."""
         pieces: list[Piece] = []
         at = start
@@ -61,7 +61,7 @@ class Passage:
             start, index = stop, index + 1
         return found
 
-    def cut(self, start: int, end: int | None = None) -> "Passage":
+    def cut(self, start: int, end: int | None = None) -> Passage:
         return Passage(self.pieces(start, len(self.text) if end is None else end))
 
     def source(self, start: int = 0, end: int | None = None) -> Range:

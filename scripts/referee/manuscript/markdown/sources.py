@@ -66,7 +66,7 @@ def _csl_entries(files: Files, name: str) -> Iterator[Entry]:
         return
     try:
         items = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return
     for item in items if isinstance(items, list) else []:
         if isinstance(item, dict) and "id" in item:

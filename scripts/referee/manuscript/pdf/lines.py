@@ -57,7 +57,7 @@ class Line:
         total = sum(len(word.text) for word in self.words)
         return sum(len(word.text) for word in self.words if has(word.style.font)) / total
 
-    def overlaps(self, other: "Line") -> bool:
+    def overlaps(self, other: Line) -> bool:
         return self.left < other.right and other.left < self.right
 
     def cells(self) -> list[list[Word]]:

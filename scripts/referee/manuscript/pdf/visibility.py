@@ -70,7 +70,7 @@ class _Picture:
         lower = self._stride * self._index(self.box[3] - bottom, self._height)
         return [slice(row + first, row + last) for row in range(upper, lower + 1, self._stride)]
 
-    def differs(self, other: "_Picture", rows: list[slice]) -> bool:
+    def differs(self, other: _Picture, rows: list[slice]) -> bool:
         return any(self._pixels[row] != other._pixels[row] for row in rows)
 
     def contrast(self, style: Style, row: slice) -> float:

@@ -44,11 +44,11 @@ class Range(Struct, frozen=True):
     low: float
     high: float
 
-    def meets(self, other: "Range") -> bool:
+    def meets(self, other: Range) -> bool:
         slack = _SLACK * min(abs(self.high) + abs(self.low), abs(other.high) + abs(other.low))
         return self.low <= other.high + slack and other.low <= self.high + slack
 
-    def times(self, factor: float) -> "Range":
+    def times(self, factor: float) -> Range:
         return Range(self.low * factor, self.high * factor)
 
 

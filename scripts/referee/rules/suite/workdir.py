@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from typing import TypeVar
 
 from msgspec import Struct
 
@@ -17,7 +16,6 @@ BIBLIOGRAPHY = "refs.bib"
 FLOATS = (BlockKind.TABLE, BlockKind.FIGURE, BlockKind.ALGORITHM)
 
 _SECTION_FILE = re.compile(r"sections/([^/]+)\.tex")
-_Spanned = TypeVar("_Spanned", bound=Span)
 
 
 class Part(Struct):
@@ -28,7 +26,7 @@ class Part(Struct):
     start: int
     end: int
 
-    def own(self, spans: Iterable[_Spanned]) -> list[_Spanned]:
+    def own[T: Span](self, spans: Iterable[T]) -> list[T]:
         return [span for span in spans if self.start <= span.start < self.end]
 
 

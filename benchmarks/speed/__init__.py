@@ -1,0 +1,1 @@
+"""How fast Referee is, as ratios that are measured in one run."""
