@@ -11,7 +11,7 @@ import sys
 import zlib
 from importlib.machinery import FileFinder, SourceFileLoader
 
-OLDEST_PYTHON = (3, 15)
+OLDEST_PYTHON = (3, 14)
 PINS = "constraints.txt"
 ABANDONED_AFTER_SECONDS = 24 * 3600
 
@@ -148,7 +148,7 @@ def set_up(environment: str, wanted: "list[str]") -> None:
     setup = f"{shlex.quote(LAUNCHER)} setup{' --mcp' if environment.endswith('-mcp') else ''}"
     if sys.version_info < OLDEST_PYTHON:
         raise SetupError(
-            f"Python 3.15 or later is needed, and this is {sys.version.split()[0]}; "
+            f"Python 3.14 or later is needed, and this is {sys.version.split()[0]}; "
             f"run this once with a newer one, such as: python3.12 {setup}"
         )
     advice = f"run this once in your own terminal: {shlex.quote(sys.executable)} {setup}"

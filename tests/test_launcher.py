@@ -192,7 +192,7 @@ def test_in_the_sandbox_it_names_the_command_that_mends_it(toy):
 def test_an_old_python_is_refused_until_a_newer_one_has_run_setup(toy):
     pretend = f"run_path({str(toy.launcher)!r}, run_name='__main__')"
     old = ("-c", f"import sys; from runpy import run_path; sys.version_info = (3, 9); {pretend}")
-    assert "Python 3.15 or later is needed" in refusal(toy.python(*old))
+    assert "Python 3.14 or later is needed" in refusal(toy.python(*old))
     toy.run("setup")
     assert toy.python(*old)[0] == 0
 
