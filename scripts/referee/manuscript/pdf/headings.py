@@ -116,7 +116,7 @@ def _look(words: list[Word]) -> _Look:
     letters = "".join(word.text for word in worded)
     fonts = [word.style.font for word in worded if not word.style.font.monospaced]
     return _Look(
-        round(max(word.style.size for word in words) * 2) / 2,
+        round(max(word.style.size for word in worded) * 2) / 2,
         bool(fonts) and (letters.isupper() or all(font.small_capitals for font in fonts)),
         bool(fonts) and all(font.bold for font in fonts),
         bool(fonts) and all(font.italic for font in fonts),
