@@ -339,7 +339,7 @@ def with_document(xml):
         (zipped({"main.tex": ""}), "a zip file, not a Word document"),
         (with_document("<w:document"), "not readable XML"),
         (with_document('<!DOCTYPE d [<!ENTITY e "x">]><d>&e;</d>'), "declares a document type"),
-        (with_document("<d>" * 300 + "</d>" * 300), "not readable XML"),
+        (with_document("<d>" * 300 + "</d>" * 300), "limits of depth"),
         (docx(paragraph()), "has no text"),
     ],
     ids=lambda given: given if isinstance(given, str) else "",

@@ -109,7 +109,7 @@ def _take_answer(books: Books, job: Job, task: Task, billed: Usage | None) -> No
         data = stream.read(MAX_ANSWER_BYTES + 1)
     # An answer that is still being written counts once, however often it is looked at.
     mark = f"{digest(data)}:{path.stat().st_mtime_ns}"
-    if not data.strip() or mark == task.last_taken:
+    if (not data.strip() and len(data) <= MAX_ANSWER_BYTES) or mark == task.last_taken:
         return
     was_answered = task.answered
     task.usage += billed or Usage(1, task.estimate, tokens_in(data), estimated=True)

@@ -158,7 +158,11 @@ class Package:
         try:
             root = etree.fromstring(data, parser)
         except etree.XMLSyntaxError as error:
-            raise RefereeError(f"{self.name} is damaged: {part!r} is not readable XML") from error
+            if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:  # type: ignore[attr-defined]
+                fault = f"is past the XML parser's limits of depth or size in {part!r}"
+            else:
+                fault = f"is damaged: {part!r} is not readable XML"
+            raise RefereeError(f"{self.name} {fault}") from error
         if root.getroottree().docinfo.internalDTD is not None:
             raise RefereeError(f"{self.name} is damaged: {part!r} declares a document type")
         return root
