@@ -9,11 +9,12 @@ With none, a made-up paper is timed in each format at 10 and at 300 pages.
 import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.pdf_reading import outline, prose_sentences
+from benchmarks.speed.timing import least_seconds
 from referee.manuscript.discover import find_paper
 from referee.manuscript.files import Files
 from referee.manuscript.model import Manuscript
@@ -31,7 +32,6 @@ _PAGE = r"""
 """
 _SENTENCE = r"The \emph{mean} height $h_i$ at gauge %d rose slowly through the winter months. "
 _SENTENCES_A_PARAGRAPH = 14
-_REPEATS = 3
 
 
 class Agreement(NamedTuple):
@@ -81,16 +81,9 @@ def seconds(pages: int, folder: Path) -> dict[str, float]:
     main = folder / "paper.tex"
     body = "".join(map(page, range(pages)))
     main.write_text(rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}")
-    times = {}
-    for name, path in ({"LaTeX": main} | convert(main, folder)).items():
-        runs = []
-        for _ in range(_REPEATS):
-            start = time.process_time()
-            manuscript = read(path)
-            runs.append(time.process_time() - start)
-        times[name] = min(runs)
-    print(f"{pages} pages print as {len(manuscript.sources[manuscript.main].page_starts)}")
-    return times
+    paths = {"LaTeX": main} | convert(main, folder)
+    print(f"{pages} pages print as {len(read(paths['PDF']).sources['paper.pdf'].page_starts)}")
+    return {name: least_seconds(partial(read, path)) for name, path in paths.items()}
 
 
 if __name__ == "__main__":

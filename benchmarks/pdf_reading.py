@@ -1,6 +1,6 @@
 """How faithfully and how fast PDFs are read.
 
-    python benchmarks/pdf_reading.py MAIN.tex PAPER.pdf [MAIN.tex PAPER.pdf ...]
+    python -m benchmarks.pdf_reading MAIN.tex PAPER.pdf [MAIN.tex PAPER.pdf ...]
 
 Each PDF is compared with its LaTeX source. The first is also timed at 10 and at 300 pages.
 """
@@ -8,11 +8,11 @@ Each PDF is compared with its LaTeX source. The first is also timed at 10 and at
 import io
 import re
 import sys
-import time
 from pathlib import Path
 
 import pypdfium2 as pdfium
 
+from benchmarks.speed.timing import least_seconds
 from referee.manuscript.discover import find_paper
 from referee.manuscript.files import Files
 from referee.manuscript.model import BlockKind, Manuscript
@@ -73,9 +73,7 @@ def seconds(pdf: Path, pages: int) -> float:
     original, repeated = pdfium.PdfDocument(pdf), pdfium.PdfDocument.new()
     repeated.import_pages(original, [page % len(original) for page in range(pages)])
     repeated.save(data := io.BytesIO())
-    start = time.process_time()
-    read_pages(data.getvalue(), pdf.name)
-    return time.process_time() - start
+    return least_seconds(lambda: read_pages(data.getvalue(), pdf.name))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Measures quote checking on sentences sampled from real papers, and the cost of a batch.
+"""Measures quote checking on sentences sampled from real papers.
 
     python -m benchmarks.quotes DATA [--show] [--seed N] [--only PAPER]
 
@@ -9,23 +9,16 @@ import argparse
 import json
 import random
 import re
-import resource
-import subprocess
-import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.speed.papers import SENTENCE
 from referee.manuscript.discover import find_paper
 from referee.manuscript.files import Files, read_text
 from referee.manuscript.quotes import QuoteIndex
 from referee.manuscript.read import read_manuscript
 
 SAMPLE = 100
-BATCH = 1000
-SENTENCE = re.compile(
-    r"(?:(?<=[a-z]{3}\.\s)|(?<=\n\n))[A-Z][a-z]* (?:(?!\n\n)[^%]){50,300}?\.(?=\s)"
-)
 
 
 def sentences(text):
@@ -62,28 +55,12 @@ def altered(quote):
     return [change for change in changes if change != quote]
 
 
-def batch_seconds(main, quotes):
-    """The least processor time of three whole processes."""
-    times = []
-    with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as batch:
-        batch.writelines(json.dumps({"quote": quote}) + "\n" for quote in quotes)
-        batch.flush()
-        for _ in range(3):
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            command = [sys.executable, "-m", "referee", "verify-quote", main, "--batch", batch.name]
-            if subprocess.run(command, stdout=subprocess.DEVNULL).returncode > 1:
-                sys.exit(2)
-            times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return min(times)
-
-
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("data", type=Path)
     parser.add_argument("--show", action="store_true", help="print each failure")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", default="*")
-    parser.add_argument("--speed", action="store_true", help="time batches instead")
     options = parser.parse_args()
     chance = random.Random(options.seed)
     tried, found = Counter(), Counter()
@@ -91,14 +68,6 @@ def main():
         folder = truth.parent
         main_file = folder / json.loads(truth.read_bytes())["main"]
         manuscript = read_manuscript(Files(find_paper(main_file, root=folder)))
-        if options.speed:
-            quotes = chance.choices(sentences(manuscript.text), k=BATCH)
-            misses = [quote.replace(" ", " not ", 1) for quote in quotes]
-            one, hits, missed = (batch_seconds(main_file, q) for q in (quotes[:1], quotes, misses))
-            print(
-                f"{folder.name}: one {one:.2f} s, found {hits / one:.2f}x, not {missed / one:.2f}x"
-            )
-            continue
         index = QuoteIndex(manuscript)
         forms = {
             "reading text": sentences(manuscript.text),

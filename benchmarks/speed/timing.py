@@ -1,14 +1,16 @@
-"""Processor time and peak memory of whole processes."""
+"""Processor time and peak memory, which other work on the machine disturbs least."""
 
 import os
 import subprocess
 import sys
 import tempfile
+import time
+import timeit
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-REFEREE = (sys.executable, "-c", "from referee.cli import main; main()")
+REFEREE = (Path(sys.executable).with_name("referee"),)
 
 
 class Cost(NamedTuple):
@@ -16,36 +18,43 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+def least_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The time of a call in this process, with the garbage collector off."""
+    return min(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
+
+
+def cost_of(process: subprocess.Popen[bytes]) -> Cost:
+    """Waits for the process to end."""
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 10**6)
+
+
 class Bench:
     """Runs commands with bytecode, which the first run of each compiles into `scratch`."""
 
-    def __init__(self, scratch: Path, repeats: int) -> None:
-        self.scratch = scratch
-        self.repeats = repeats
-        self.environment = dict(os.environ, PYTHONPYCACHEPREFIX=str(scratch / "bytecode"))
+    def __init__(self, scratch: Path) -> None:
+        self.output = scratch / "output"  # what the latest command printed
+        self.environment = dict(
+            os.environ,
+            PYTHONPYCACHEPREFIX=str(scratch / "bytecode"),
+            XDG_CACHE_HOME=str(scratch / "cache"),
+        )
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def once(self, *command: object) -> Cost:
-        with tempfile.TemporaryFile() as errors:
+        with tempfile.TemporaryFile() as errors, self.output.open("wb") as output:
             process = subprocess.Popen(
-                [*map(str, command)], env=self.environment, stdout=subprocess.DEVNULL, stderr=errors
+                [*map(str, command)], env=self.environment, stdout=output, stderr=errors
             )
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
+            cost = cost_of(process)
             errors.seek(0)
             said = errors.read().decode()
         if process.returncode not in (0, 1) or "Traceback" in said:
             sys.exit(f"{command} failed: {said}")
-        per_megabyte = 10**6 if sys.platform == "darwin" else 10**3
-        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / per_megabyte)
+        return cost
 
-    def best(
-        self, *commands: Sequence[object], before: Callable[[], object] = object
-    ) -> list[Cost]:
+    def best(self, *commands: Sequence[object], repeats: int) -> list[Cost]:
         """The least cost of each command. They take turns, so that all meet the same load."""
-        costs: list[list[Cost]] = [[] for _ in commands]
-        for _ in range(self.repeats):
-            for command, so_far in zip(commands, costs, strict=True):
-                before()
-                so_far.append(self.once(*command))
-        return [min(each) for each in costs]
+        turns = [[self.once(*command) for command in commands] for _ in range(repeats)]
+        return [min(costs) for costs in zip(*turns, strict=True)]
