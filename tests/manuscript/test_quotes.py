@@ -226,12 +226,24 @@ def test_the_nearest_passage_is_only_suggested():
     assert index.nearest("Quartz jugs vex my lyre") is None
 
 
-@pytest.mark.parametrize("quote", ["", "...", "the model", "significantly", "Table 2", "方法"])
+@pytest.mark.parametrize(
+    "quote",
+    ["", "...", "the model", "significantly", "Table 2", "方法", r"$\mathbf{x}_1$", "$n = 1$"],
+)
 def test_too_short(quote):
     assert too_short(quote)
 
 
-@pytest.mark.parametrize("quote", ["the bound is tight", "$f(x) = x^2 + y_1$", "显著优于基线方法"])
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "the bound is tight",
+        "$f(x) = x^2 + y_1$",
+        "显著优于基线方法",
+        r"\hat{c} = S \hat{m}_k",
+        r"\cos t & r \sin t",
+    ],
+)
 def test_long_enough(quote):
     assert not too_short(quote)
 

@@ -21,11 +21,13 @@ MAX_FRAGMENTS = 12
 
 # Lengths count letters and digits.
 _SHORTEST_QUOTE = 12
+_SHORTEST_FORMULA = 6  # a symbol says more than a letter of a word
 _TELLING_FRAGMENT = 20  # anything shorter could be anywhere, so it must be near its neighbour
 _NEAR = 500
 _LEAST_LIKENESS = 0.5
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_FORMULA = re.compile(r"[$=]|\\[A-Za-z]")
 _OPERATOR = re.compile(r"[=<>+^_/|()∈∑∫·×]")
 _NEGATION = re.compile(
     r"\b(?:not|no|non|nor|never|neither|none|nothing|cannot|without|unable|hardly|scarcely|rarely"
@@ -57,7 +59,8 @@ def too_short(quote: str) -> bool:
     text = phrase(" ".join(fragments(quote[:MAX_QUOTE_CHARACTERS])))
     weight = len(_UNSPACED.findall(text.key)) + len(_OPERATOR.findall(text.spelled))
     lone_word = not weight and len(text.spelled.split()) < 2
-    return lone_word or len(text.key) + weight < _SHORTEST_QUOTE
+    shortest = _SHORTEST_FORMULA if _FORMULA.search(quote) else _SHORTEST_QUOTE
+    return lone_word or len(text.key) + weight < shortest
 
 
 class QuoteIndex:

@@ -88,6 +88,9 @@ _COMMANDS_BY_SPELLING = {
     "§": "S",
     "...": "dotsc dotsb",
     **{ACCENT + mark: names for mark, names in _ACCENTS.items()},
+    # The script after a brace is its label, which a quote of the formula may leave out.
+    ACCENT + "⏟": "underbrace",
+    ACCENT + "⏞": "overbrace",
 }
 _CHARACTERS_BY_SPELLING = {
     "": "\u200c\u200d\u2060\ufeff\ufffe\u2061\u2062\u2063",
