@@ -46,9 +46,8 @@ class SourceMap(Struct):
 
     def runs(self) -> Iterator[tuple[int, int, SourceSpan]]:
         """Each run's start and end in the reading text, and its source."""
-        for run, start in enumerate(self.starts):
-            source = SourceSpan(self.files[run], self.source_starts[run], self.source_ends[run])
-            yield start, self._run_end(run), source
+        sources = map(SourceSpan, self.files, self.source_starts, self.source_ends, strict=True)
+        return zip(self.starts, [*self.starts[1:], self.length], sources, strict=False)
 
     def _run_end(self, run: int) -> int:
         return self.starts[run + 1] if run + 1 < len(self.starts) else self.length

@@ -1,29 +1,34 @@
 """Finds a phrase in one text: by its letters and digits first, and then exactly."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate, compress, count, islice
 from typing import NamedTuple
 
 from referee.manuscript.model import Span
 from referee.manuscript.quotes.agreement import agrees
 from referee.manuscript.quotes.spelling import CITATION, SPELLINGS, TOKEN, respell
+from referee.manuscript.quotes.tiles import TILE, Tiles
 
 # Only a text that repeats itself endlessly has more near misses of one quote than this.
 MAX_REJECTED_LETTERS = 200_000
 
-_WORDS = re.compile(r"([^\W_]+)")
+_WORDS = re.compile(r"[^\W_]+")
 # Enough of a gap, or of the word beyond it, to judge the end of a quote.
 _CONTEXT = 200
-_TILE = 12
+_BLOCK = 64  # characters, within which letters are counted afresh
 _SHORT_PIECES = 6
 _PLACES_PER_PIECE = 20
 _CLEAR_START = re.compile(r"[^\W_]\s|[.,:;)]\s|\n\n")
 _CLEAR_END = re.compile(r"[.,;:]?(?:\n\n|\s[^\W_])")
 _ASCII_GAPS = bytes(code for code in range(128) if not chr(code).isalnum())
+_OTHER_GAPS = re.compile(r"\W++")
+_OTHER_LETTER = re.compile(r"[^\x00-\x7f\W]")
+_IS_LETTER = bytes(chr(code).isalnum() for code in range(256))
 
 
 class Phrase(NamedTuple):
@@ -43,14 +48,17 @@ class Hit(NamedTuple):
 @lru_cache(maxsize=64)
 def phrase(text: str) -> Phrase:
     spelled = respell(text).strip()
-    if spelled.isascii():
-        letters = spelled.encode().translate(None, _ASCII_GAPS).decode()
-    else:
-        letters = "".join(_WORDS.findall(spelled))
+    letters = _letters(spelled)
     if not letters:
         return Phrase(spelled, "", "", "")
     opening = spelled[: spelled.index(letters[0])]
     return Phrase(spelled, _lower(letters), opening, spelled[spelled.rindex(letters[-1]) + 1 :])
+
+
+def _letters(text: str) -> str:
+    """Deleting bytes is much quicker than a pattern, and leaves it only the rare other gaps."""
+    data = text.encode(errors="ignore").translate(None, _ASCII_GAPS)
+    return data.decode() if data.isascii() else _OTHER_GAPS.sub("", data.decode())
 
 
 def _lower(letters: str) -> str:
@@ -58,26 +66,28 @@ def _lower(letters: str) -> str:
 
 
 class Passages:
-    """A text that is respelled once, with the way back to its own offsets."""
+    """A text that is respelled once, with the way back to its own offsets.
+
+    Offsets are kept in arrays, which take a tenth of the memory of lists.
+    """
 
     def __init__(self, text: str, in_maths: Callable[[int], bool]) -> None:
         self.text = text
         self._in_maths = in_maths
         # Even parts are unchanged text, and odd ones tokens.
         parts = TOKEN.split(text)
-        self._text_starts = list(accumulate(map(len, parts), initial=0))
+        self._text_starts = array("i", accumulate(map(len, parts), initial=0))
         parts[1::2] = map(SPELLINGS.__getitem__, parts[1::2])
-        self._spelled_starts = list(accumulate(map(len, parts), initial=0))
+        self._spelled_starts = array("i", accumulate(map(len, parts), initial=0))
         self._spelled = "".join(parts)
-        # Even parts are gaps, and odd ones words.
-        parts = _WORDS.split(self._spelled)
-        self._part_starts = list(accumulate(map(len, parts), initial=0))
-        self._key_starts = list(accumulate(map(len, parts[1::2]), initial=0))
-        self.key = _lower("".join(parts[1::2]))
-        # The key cut into tiles. Any stretch of twice their length holds a whole one.
-        self._tiles: dict[str, list[int]] = {}
-        for at in range(0, len(self.key), _TILE):
-            self._tiles.setdefault(self.key[at : at + _TILE], []).append(at)
+        self.key = _lower(_letters(self._spelled))
+        # A byte for each character, which is 1 for a letter or a digit.
+        marked = _OTHER_LETTER.sub("a", self._spelled).encode("ascii", "replace")
+        self._is_letter = marked.translate(_IS_LETTER) + b"\0"
+        blocks = range(0, len(marked), _BLOCK)
+        counts = (self._is_letter.count(1, at, at + _BLOCK) for at in blocks)
+        self._letters_before = array("i", accumulate(counts, initial=0))
+        self._tiles = Tiles(self.key)
 
     def find(self, wanted: Phrase, start: int = 0, end: int | None = None) -> Iterator[Hit]:
         """Each occurrence within a range of the key."""
@@ -93,29 +103,21 @@ class Passages:
 
     def alignments(self, key: str) -> list[int]:
         """The likeliest places for a key that is not there in full to start."""
-        votes = Counter(
-            at - offset
-            for offset in range(min(len(key), _CONTEXT))
-            for at in self._tiles.get(key[offset : offset + _TILE], ())[:_PLACES_PER_PIECE]
-        )
+        votes = Counter(self._tiles.starts(key, min(len(key), _CONTEXT), _PLACES_PER_PIECE))
         if not votes:
             votes.update(self._places_of_short_pieces(key))
         return [max(start, 0) for start, _ in votes.most_common(_PLACES_PER_PIECE)]
 
     def _places_of_short_pieces(self, key: str) -> Iterator[int]:
-        length = min(max(len(key) // 3, 1), _TILE // 2)
+        length = min(max(len(key) // 3, 1), TILE // 2)
         for offset in range(0, len(key) - length + 1, max(len(key) // _SHORT_PIECES, length)):
             places = self._scan(key[offset : offset + length], 0, None)
             yield from (at - offset for at in islice(places, _PLACES_PER_PIECE))
 
     def _candidates(self, key: str, start: int, end: int | None) -> Iterable[int]:
-        if len(key) < 2 * _TILE:
+        if len(key) < 2 * TILE:
             return self._scan(key, start, end)
-        places = sorted(
-            at - offset
-            for offset in range(_TILE)
-            for at in self._tiles.get(key[offset : offset + _TILE], ())
-        )
+        places = sorted(self._tiles.starts(key, TILE, len(self.key)))
         return (at for at in places if at >= start and self.key.startswith(key, at, end))
 
     def _scan(self, key: str, start: int, end: int | None) -> Iterator[int]:
@@ -125,9 +127,8 @@ class Passages:
 
     def words_around(self, key_start: int, key_end: int) -> Span:
         """The whole words that cover a range of the key."""
-        first = bisect_right(self._key_starts, key_start) - 1
-        last = bisect_left(self._key_starts, key_end) - 1
-        start, end = self._part_starts[2 * first + 1], self._part_starts[2 * last + 2]
+        start = self._is_letter.rfind(0, 0, self._spelled_at(key_start)) + 1
+        end = self._is_letter.find(0, self._spelled_at(key_end - 1))
         return Span(self._text_start(start), self._text_end(end))
 
     def _checked(self, wanted: Phrase, key_start: int, key_end: int) -> Hit | None:
@@ -170,8 +171,10 @@ class Passages:
             return -1
         if key_offset >= len(self.key):
             return len(self._spelled)
-        word = bisect_right(self._key_starts, key_offset) - 1
-        return self._part_starts[2 * word + 1] + key_offset - self._key_starts[word]
+        block = bisect_right(self._letters_before, key_offset) - 1
+        at = block * _BLOCK
+        letters = compress(count(at), self._is_letter[at : at + _BLOCK])
+        return next(islice(letters, key_offset - self._letters_before[block], None))
 
     def _text_start(self, offset: int) -> int:
         part = bisect_right(self._spelled_starts, offset) - 1

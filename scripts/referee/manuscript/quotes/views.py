@@ -4,10 +4,12 @@ Text is left out by blanking it, so that offsets hold. Each view is built when f
 """
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
+from operator import itemgetter
 
 from referee.manuscript.files import Format
 from referee.manuscript.model import BlockKind, Manuscript, Span
@@ -46,25 +48,42 @@ class View:
         return before > 0 and offset < self._maths[before - 1].end
 
 
-class SourceView(View):
-    """The LaTeX files end to end. A passage counts only if it starts and ends in what is seen."""
+class Sources:
+    """The LaTeX files end to end, and the runs of visible text in them."""
 
-    def __init__(self, manuscript: Manuscript, left_out: list[SourceSpan]) -> None:
+    def __init__(self, manuscript: Manuscript) -> None:
         texts = [manuscript.sources[name].text for name in manuscript.files]
         starts = accumulate((len(text) + 1 for text in texts), initial=0)
-        base = dict(zip(manuscript.files, starts, strict=False))
-        blanks = (
-            Span(base[s.file] + s.start, base[s.file] + s.end) for s in left_out if s.file in base
-        )
-        # Each run of visible text: where it is here, and where in the reading text.
-        self._runs = sorted(
+        base = self._base = dict(zip(manuscript.files, starts, strict=False))
+        self._texts = texts
+        # Where each run is here, and where in the reading text.
+        runs = sorted(
             (base[source.file] + source.start, base[source.file] + source.end, start, end)
             for start, end, source in manuscript.source_map.runs()
             if source.file in base and not manuscript.text[start:end].isspace()
         )
-        self._run_starts = [run[0] for run in self._runs]
-        self._reaches = list(accumulate((run[1] for run in self._runs), max))
-        super().__init__(_blanked("\0".join(texts), blanks, NOTHING), manuscript.maths)
+        self._columns = [array("i", map(itemgetter(column), runs)) for column in range(4)]
+        self._reaches = array("i", accumulate(self._columns[1], max))
+
+    def text_without(self, left_out: list[SourceSpan]) -> str:
+        base = self._base
+        blanks = (
+            Span(base[s.file] + s.start, base[s.file] + s.end) for s in left_out if s.file in base
+        )
+        return _blanked("\0".join(self._texts), blanks, NOTHING)
+
+    def overlapping(self, start: int, end: int) -> Iterator[tuple[int, ...]]:
+        first, last = bisect_right(self._reaches, start), bisect_left(self._columns[0], end)
+        runs = zip(*(column[first:last] for column in self._columns), strict=True)
+        return (run for run in runs if run[1] > start)
+
+
+class SourceView(View):
+    """The source, where a passage counts only if it starts and ends in what is seen."""
+
+    def __init__(self, sources: Sources, left_out: list[SourceSpan], maths: list[Span]) -> None:
+        self._overlapping = sources.overlapping
+        super().__init__(sources.text_without(left_out), maths)
 
     def reading_span(self, hit: Hit) -> Span | None:
         core = self.passages.words_around(hit.key_start, hit.key_end)
@@ -94,10 +113,6 @@ class SourceView(View):
         return self._copied(offset) is not None or any(
             in_maths(text_start) for _, _, text_start, _ in self._overlapping(offset, offset + 1)
         )
-
-    def _overlapping(self, start: int, end: int) -> Iterator[tuple[int, int, int, int]]:
-        first, last = bisect_right(self._reaches, start), bisect_left(self._run_starts, end)
-        return (run for run in self._runs[first:last] if run[1] > start)
 
     def _copied(self, offset: int) -> int | None:
         """Where a character that was copied from the source stands in the reading text."""
@@ -159,8 +174,13 @@ class Views:
         return None if text == self._manuscript.text else View(text, self._manuscript.maths)
 
     @cached_property
+    def _sources(self) -> Sources:
+        return Sources(self._manuscript)
+
+    @cached_property
     def _source(self) -> View:
-        return SourceView(self._manuscript, [aside.source for aside in self._manuscript.asides])
+        left_out = [aside.source for aside in self._manuscript.asides]
+        return SourceView(self._sources, left_out, self._manuscript.maths)
 
     @cached_property
     def _source_less_footnotes(self) -> View | None:
@@ -168,7 +188,7 @@ class Views:
         notes = manuscript.blocks_of(BlockKind.FOOTNOTE)
         left_out = [manuscript.source_span(note.start, note.end) for note in notes]
         left_out += [aside.source for aside in manuscript.asides]
-        return SourceView(manuscript, left_out) if notes else None
+        return SourceView(self._sources, left_out, manuscript.maths) if notes else None
 
 
 def _brackets_holding(text: str, offsets: list[int]) -> Iterator[Span]:
