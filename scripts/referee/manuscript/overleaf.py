@@ -1,5 +1,7 @@
 """A project as Overleaf hands it out: a zip file, which is read in place and never changed."""
 
+__lazy_modules__ = ["referee.manuscript.archive", "zipfile"]  # most papers are in no zip
+
 import os
 import re
 import stat

@@ -1,5 +1,7 @@
 """Which paragraphs differ between two versions of a paper, and what rests on them."""
 
+__lazy_modules__ = ["rapidfuzz.distance"]  # most turns of a review compare nothing
+
 import hashlib
 import re
 from collections import Counter

@@ -37,7 +37,7 @@ _LIGATURES = {"--": "–", "---": "—", "``": "“", "''": "”"}
 @cache
 def _text_token(short_verbs: str) -> re.Pattern[str]:
     plain = rf"[^\\{{}}$%&~`'\-\s\x01{re.escape(short_verbs)}]"
-    words = rf"(?:{plain}++|[ \n~](?={plain})|-(?!-)|'(?!')|`(?!`))++"
+    words = rf"(?:[ \n~]?+{plain}++|-(?!-)|'(?!')|`(?!`))++"
     return re.compile(rf"{CONTROL}|([\s~]++)|({words})|(%[^\n]*+)|(---?|``|''|.)", re.DOTALL)
 
 
@@ -187,9 +187,10 @@ class Engine(Workbench):
             kind = found.lastindex
             start, frame.start = found.span()
             if kind == _RUN:
-                self.write_source(
-                    buffer, start, found[0].replace("'", "’").replace("`", "‘").replace("~", " ")
-                )
+                text = found[0]
+                if "'" in text or "`" in text or "~" in text:
+                    text = text.replace("'", "’").replace("`", "‘").replace("~", " ")
+                self.write_source(buffer, start, text)
             elif kind == _WHITE:
                 lines = found[0].count("\n")
                 out.gap(PARAGRAPH if lines > 1 else LINE if lines else SPACE)
@@ -254,7 +255,7 @@ class Engine(Workbench):
         for found in _MATHS_TOKEN.finditer(frame.buffer.text, frame.start, frame.end):
             run, word, symbol, other = found.groups()
             name = word or symbol
-            meaning = meanings.get(name) if name else None
+            meaning = meanings.get(name)
             if meaning is None and other is None and not (word and "@" in word):
                 parts.append(found[0] + WORD_END if word else found[0])
                 continue

@@ -41,8 +41,10 @@ class Output:
         self.origins.append(origin)
 
     def gap(self, width: int) -> None:
+        if width > self.widest:
+            width = self.widest
         if width > self.pending and not self.muted:
-            self.pending = max(self.pending, min(width, self.widest))
+            self.pending = width
 
     def force(self, width: int) -> None:
         """A gap that even an opener such as `Proof.` does not swallow."""

@@ -15,7 +15,7 @@ _TOKEN = re.compile(rf"{CONTROL}|.", re.DOTALL)
 _COMMENT = re.compile("%.*")
 _FAST_DEPTH = 6
 _GROUP = re.compile(
-    r"\{(?:[^{}\\%]++|\\.|" * _FAST_DEPTH + "(?!)" + r")*+\}" * _FAST_DEPTH, re.DOTALL
+    r"\{[^{}\\%]*+(?:(?:\\.|" * _FAST_DEPTH + "(?!)" + r")[^{}\\%]*+)*+\}" * _FAST_DEPTH, re.DOTALL
 )
 _ADDRESS = r"\\(?:url|href|path|nolinkurl)\{[^{}\s]*+\}"
 _BRACE = re.compile(r"\\.|[{}]")
@@ -102,7 +102,8 @@ class Scanner:
         frame.start = _end(pattern, frame)
 
     def skip_after_word(self, frame: Piece) -> None:
-        frame.start = _end(_AFTER_WORD, frame)
+        if frame.buffer.text[frame.start : frame.start + 1] in " \t\n\x01":
+            frame.start = _end(_AFTER_WORD, frame)
 
     def token(self) -> Piece:
         """One character or control sequence."""
