@@ -11,6 +11,7 @@ from benchmarks.speed.timing import Bench, Cost
 from tests import scripted
 
 BATCH = 1000
+_LAST = "panel next, last turn"  # it also checks the paper, for the log
 WORKDIR = Path(__file__).parents[2] / "examples" / "suite-workdir"
 
 
@@ -52,7 +53,8 @@ class Session:
             self._on_paper("verify-quote", "--batch", batch, label=f"verify-quote, {label}")
 
     def answer_tasks(self) -> None:
-        while tasks := json.loads(self._on_paper("panel next", "--json"))["tasks"]:
+        while tasks := json.loads(self._on_paper("panel next", "--json", label=_LAST))["tasks"]:
+            self._keep("panel next", self._costs.pop(_LAST))
             for task in tasks:
                 Path(task["answer"]).write_text(json.dumps(scripted.answer_task(task)))
 
@@ -72,6 +74,8 @@ class Session:
         return self._time(label or name, *name.split(), self._main, *arguments)
 
     def _time(self, label: str, *arguments: object) -> str:
-        cost = self._bench.once(*self._front, *arguments)
-        self._costs[label] = max(cost, self._costs.get(label, cost))
+        self._keep(label, self._bench.once(*self._front, *arguments))
         return self._bench.output.read_text()
+
+    def _keep(self, label: str, cost: Cost) -> None:
+        self._costs[label] = max(cost, self._costs.get(label, cost))

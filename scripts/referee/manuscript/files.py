@@ -1,5 +1,7 @@
 """The only way to a paper's files: confined to its project, decoded once, and fingerprinted."""
 
+__lazy_modules__ = ["chardet"]  # slow to import, and some commands decode nothing
+
 import codecs
 import hashlib
 import os

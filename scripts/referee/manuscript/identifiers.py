@@ -1,5 +1,7 @@
 """DOIs and arXiv ids, as people write them."""
 
+__lazy_modules__ = ["urllib.parse"]  # few DOIs are percent-encoded
+
 import re
 from urllib.parse import unquote
 
@@ -21,7 +23,7 @@ _BRACKETS = {")": "(", "]": "[", ">": "<"}
 def find_doi(written: str) -> str:
     """The first DOI in a field, a URL or a line of text, in lower case; else ""."""
     plain = _LATEX_ESCAPE.sub(lambda escape: _LATEX_ESCAPES.get(escape[1], ""), written)
-    match = _DOI.search(unquote(plain))
+    match = _DOI.search(unquote(plain) if "%" in plain else plain)
     # Typesetting turns a DOI's hyphens into dashes.
     doi = re.sub("[‐‑–−]", "-", match[0].lower()) if match else ""
     # Closing punctuation is the sentence's, unless the DOI opened that bracket.

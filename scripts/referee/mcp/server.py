@@ -1,5 +1,6 @@
 """Registers the tools and prompts with the official SDK."""
 
+import gc
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -52,5 +53,8 @@ def _with_clear_errors(function: Callable[..., Fields]) -> Callable[..., Fields]
             return function(**arguments)
         except (RefereeError, OSError) as error:
             raise ToolError(explain(error)) from error
+        finally:
+            # The command line seldom collects garbage, and each call leaves a whole paper of it.
+            gc.collect()
 
     return guarded

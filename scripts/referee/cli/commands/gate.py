@@ -16,12 +16,12 @@ from referee.reports.listing import gate_text
 def command(workspace: Workspace, mechanical_only: bool, compiling: bool, as_json: bool) -> int:
     """Say whether the paper is ready as it is now. Exit 0 only for READY."""
     books = read_books(workspace)
-    gate = judge(books, mechanical_only=mechanical_only, compiling=compiling)
     if books.ledger.regate:
         # The log must not go on showing green for files that have changed.
         from referee.ledger.log import editing
 
-        with editing(workspace):
+        with editing(workspace) as books:
             pass
+    gate = judge(books, mechanical_only=mechanical_only, compiling=compiling)
     print_json(gate) if as_json else print_text(gate_text(gate))
     return int(not gate.ready)

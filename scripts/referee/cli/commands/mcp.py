@@ -1,3 +1,4 @@
+import gc
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,4 +22,6 @@ def command(root: Path | None, encoding: str | None, home: Path | None) -> None:
     from referee.mcp.server import build_server
     from referee.mcp.tools import Tools
 
-    build_server(Tools(root, encoding, home)).run()
+    server = build_server(Tools(root, encoding, home))
+    gc.freeze()  # so that collecting after each call passes over the SDK's objects
+    server.run()
