@@ -111,3 +111,17 @@ def test_an_answer_past_a_limit_is_sent_back(referee, paper, answer, cause):
     assert capped("panel", "next", paper).returncode == 0
     prompt = (paper / task["prompt"]).read_text(encoding="utf-8")
     assert cause in prompt.partition("## Sent back")[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("main.txt", "# Method" + "(" * 30_000 + "\n\nWords of a paper.\n"),
+        ("main.md", "| a | b |\n|---|---|\n| " + "`" * 600_000 + " | x |\n"),
+        ("main.tex", latex(r"Words. \ifthenelse{" + "p" * 150_000 + "}{a}{b}")),
+    ],
+    ids=["heading", "backticks", "condition"],
+)
+def test_one_character_many_times_over_stays_within_the_caps(tmp_path, name, text):
+    done = capped("check", write_files(tmp_path, {name: text}) / name)
+    assert (done.returncode, done.stderr) == (0, "")

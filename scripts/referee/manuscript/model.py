@@ -13,6 +13,8 @@ from msgspec import Struct, field
 from referee.manuscript.files import Format, SourceFile
 from referee.manuscript.sourcemap import SourceMap, SourceSpan
 
+_LONGEST_NAMED_TITLE = 200  # every finding in a section repeats its name
+
 
 class Span(Struct):
     start: int
@@ -48,10 +50,13 @@ class Section(Span):
 
     @property
     def name(self) -> str:
+        title = self.title
+        if len(title) > _LONGEST_NAMED_TITLE:
+            title = f"{title[:_LONGEST_NAMED_TITLE]}…"
         if not self.number:
-            return self.title
+            return title
         noun = {-1: "Part", 0: "Chapter"}.get(self.level, "Section")
-        return f"{'Appendix' if self.appendix else noun} {self.number} ({self.title})"
+        return f"{'Appendix' if self.appendix else noun} {self.number} ({title})"
 
 
 def close_sections(sections: list[Section], length: int) -> None:

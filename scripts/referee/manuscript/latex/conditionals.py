@@ -26,7 +26,7 @@ _NOT_CONDITIONALS = {"iff", "ifthenelse"}
 _NAMED_ONLY = re.compile(r"\\(?:newif|let|def)\s*$")
 _LOGIC = re.compile(r"\\(not|and|or|NOT|AND|OR)(?![a-zA-Z])|\\([()])")
 _WORD_LOGIC = re.compile(r"(not|and|or)(?![a-zA-Z])|([()])")
-_WORD = re.compile(r"\\?([a-zA-Z]+)")
+_WORD = re.compile(r"\\?([a-zA-Z]{1,100})")
 _MAX_PARENTHESES = 20
 
 

@@ -13,7 +13,7 @@ Cell = list[Range]  # its lines
 Lines = Callable[[int], Range | None]
 
 _PIPE_RULE = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+(?:[|+]|$))++\s*+")
-_PIPE_WALL = re.compile(rf"\\.|{CODE_SPAN}|{INLINE_MATHS}|(?P<wall>\|)")
+_PIPE_WALL = re.compile(rf"\\.|{CODE_SPAN}|`++|{INLINE_MATHS}|(?P<wall>\|)")
 _DASHES = re.compile(r" *+-{2,}+(?: ++-++)*+\s*+")
 _GRID_RULE = re.compile(r"\s*+\+(?:[-=:]++\+)++\s*+")
 _HTML_PART = re.compile(r"<(/?)(tr|t[dh]|caption|table)\b[^<>]*+>", re.IGNORECASE)
