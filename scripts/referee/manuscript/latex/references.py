@@ -32,13 +32,14 @@ _LISTS = {"cref", "Cref", "labelcref", "cpageref", "Cpageref", "labelcpageref", 
 _WRITTEN_LABEL = re.compile(r"\\newlabel\s*\{([^{}]+)\}\s*\{\s*\{([^{}]*)")
 _LABEL_OPTION = re.compile(r"(?:^|[,{\s])label\s*=\s*(?:\{([^{}]+)\}|([^\s,{}]+))")
 _PLURALS = {"y": "ies", "x": "ces", "s": "ses"}
+_WHITE = re.compile(r"\s+")
 # What cleveref calls things unless it is told to capitalise or not to abbreviate.
 _ABBREVIATED = {"Equation": "eq.", "Figure": "fig."}
 
 
 def _key_argument(tex: Engine) -> str:
     """To TeX a space at either end is part of the key, even after the comma in `\\cref{a, b}`."""
-    return re.sub(r"\s+", " ", tex.expand(tex.argument()).replace(WORD_END, ""))
+    return _WHITE.sub(" ", tex.expand(tex.argument()).replace(WORD_END, ""))
 
 
 @command("label ltx@label nllabel linelabel zlabel thlabel", in_maths=True)

@@ -23,7 +23,8 @@ _BRACE = re.compile(r"\\.|[{}]")
 
 @lru_cache(maxsize=256)
 def _delimited(delimiter: str) -> re.Pattern[str]:
-    return re.compile(rf"({delimiter})|{_ADDRESS}|\\.|[{{}}]|%[^\n]*+", re.DOTALL)
+    # Where every branch opens with a literal, `re` skips straight to the next such character.
+    return re.compile(rf"(?:{delimiter})(?P<end>)|{_ADDRESS}|\\.|\{{|\}}|%[^\n]*+", re.DOTALL)
 
 
 class Scanner:
@@ -171,7 +172,7 @@ class Scanner:
             frame = self.stack[index]
             for found in pattern.finditer(frame.buffer.text, frame.start, frame.end):
                 token = found[0]
-                if not depth and found[1] is not None:
+                if not depth and found["end"] is not None:
                     self.spend(found.end() - frame.start)
                     return self.read_through(index, *found.span())
                 depth += (token == "{") - (token == "}")
