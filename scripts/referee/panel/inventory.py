@@ -4,11 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 from msgspec import Struct
 
-from referee.manuscript.model import Block, BlockKind, Manuscript
+from referee.manuscript.model import Block, BlockKind, Manuscript, Mention
 
 Range = tuple[int, int]
 
@@ -28,9 +29,11 @@ _CLAIM = re.compile(
 # "We show X in Figure 2" only points somewhere.
 _SHOWS = re.compile(r"[Ww]e\s(?:\w+\s)?show\s(?!that|how)")
 _FLOAT = re.compile(r"\b(?:Fig|Table)")
+_SETTING_TITLE = re.compile(r"notation|preliminar|setting|set-?up|assumptions", re.IGNORECASE)
 _NEW_SENTENCE = re.compile(r"\s+(?=[A-Z])")
 # A proof with no name of its own proves the statement that ends at most this far above it.
 _PROOF_DISTANCE = 3000
+_STRETCH = 2000  # characters; statements and references are filed by the stretches they touch
 
 
 class Statement(Struct):
@@ -42,6 +45,16 @@ class Statement(Struct):
 
     def holds(self, offset: int) -> bool:
         return any(start <= offset < end for start, end in (self.span, *self.proofs))
+
+
+class Background(Struct):
+    """What the reader of any part may need, gathered once for all the parts."""
+
+    abstract: list[Range]
+    floats: list[Block]
+    assumptions: list[Range]
+    setting: list[Range]
+    definitions: list[Range]
 
 
 class Inventory:
@@ -56,24 +69,42 @@ class Inventory:
         self._attach_proofs()
         self._link()
 
+    @cached_property
+    def background(self) -> Background:
+        manuscript = self._manuscript
+        return Background(
+            [(block.start, block.end) for block in manuscript.blocks_of(BlockKind.ABSTRACT)],
+            manuscript.blocks_of(BlockKind.TABLE, BlockKind.FIGURE, BlockKind.ALGORITHM),
+            [s.span for s in self.statements if s.kind == "assumption"],
+            [(s.start, s.end) for s in manuscript.sections if _SETTING_TITLE.search(s.title)],
+            [s.span for s in self.statements if s.kind == "definition"],
+        )
+
     def used_in(self, start: int, end: int) -> list[int]:
         """The statements that a passage names."""
         first, last = (bisect_left(self._mentions, (edge, -1)) for edge in (start, end))
         return list(dict.fromkeys(index for _, index in self._mentions[first:last]))
+
+    def near(self, *spans: Range) -> list[int]:
+        """In order, at least those statements that overlap a span, or whose proofs do."""
+        return sorted({i for at in _stretches(*spans) for i in self._statements_by_stretch[at]})
+
+    def references_near(self, *spans: Range) -> list[Mention]:
+        return [found for at in _stretches(*spans) for found in self._references_by_stretch[at]]
 
     def falls_with(self, offset: int) -> list[str]:
         """The results and claims that rest, through any chain, on the passage at an offset.
 
         An equation counts as a result where it is derived outside any statement or proof.
         """
-        here = {index for index, found in enumerate(self.statements) if found.holds(offset)}
+        here = {i for i in self.near((offset, offset)) if self.statements[i].holds(offset)}
         reached = set(here)
         frontier = list(reached)
         while frontier:
             fresh = self._dependents[frontier.pop()] - reached
             reached |= fresh
             frontier += fresh
-        derived = reached - here - self._holders.keys()
+        derived = {index for index in reached - here if index not in self._holders}
         fallen = (
             statement.name
             for index in sorted(reached)
@@ -85,6 +116,22 @@ class Inventory:
 
     def mentions_of(self, indices: set[int]) -> list[int]:
         return [offset for offset, index in self._mentions if index in indices]
+
+    @cached_property
+    def _statements_by_stretch(self) -> dict[int, list[int]]:
+        filed = defaultdict(list)
+        for index, statement in enumerate(self.statements):
+            for at in _stretches(statement.span, *statement.proofs):
+                filed[at].append(index)
+        return filed
+
+    @cached_property
+    def _references_by_stretch(self) -> dict[int, list[Mention]]:
+        filed = defaultdict(list)
+        for reference in self._manuscript.references:
+            for at in _stretches((reference.start, reference.end)):
+                filed[at].append(reference)
+        return filed
 
     def _find_mentions(self) -> list[tuple[int, int]]:
         """Offsets that name a statement, by label or in words, with the statement's index."""
@@ -159,6 +206,10 @@ class Inventory:
     def _sentence_around(self, offset: int) -> Range:
         before = bisect_right(self._clauses, offset, key=lambda clause: clause[0])
         return self._clauses[before - 1] if before else (offset, offset)
+
+
+def _stretches(*spans: Range) -> set[int]:
+    return {at for start, end in spans for at in range(start // _STRETCH, end // _STRETCH + 1)}
 
 
 def _names(text: str) -> Iterator[tuple[int, str]]:

@@ -24,7 +24,6 @@ _EFFORT_PER_NUMBER = 25
 _RISKS = ((1.6, "high"), (1.2, "medium"), (0.0, "low"))
 _MOST_CONTEXT = 14_000
 _NUMBER = re.compile(r"\d\.\d|\d ?%")
-_SETTING_TITLE = re.compile(r"notation|preliminar|setting|set-?up|assumptions", re.IGNORECASE)
 GAP = "\n\n[...]\n\n"
 
 
@@ -59,19 +58,19 @@ def context_for(
 ) -> str:
     """What a reader of some passages needs from elsewhere, the most needed first."""
     statements = inventory.statements
-    proved = [s for s in statements if any(_meets(proof, spans) for proof in s.proofs)]
+    near = (statements[index] for index in inventory.near(*spans))
+    proved = [s for s in near if any(_meets(proof, spans) for proof in s.proofs)]
     used = [statements[index] for span in spans for index in inventory.used_in(*span)]
     used += [statements[index] for statement in proved for index in statement.depends_on]
-    named = {r.key for r in manuscript.references if _meets((r.start, r.end), spans)}
-    floats = manuscript.blocks_of(BlockKind.TABLE, BlockKind.FIGURE, BlockKind.ALGORITHM)
-    earlier = [s for s in reversed(statements) if s.span[0] < spans[0][0]]
+    named = {r.key for r in inventory.references_near(*spans) if _meets((r.start, r.end), spans)}
+    background = inventory.background
     wanted = [
-        *((block.start, block.end) for block in manuscript.blocks_of(BlockKind.ABSTRACT)),
+        *background.abstract,
         *(statement.span for statement in (*proved, *used)),
-        *((block.start, block.end) for block in floats if named.intersection(block.labels)),
-        *(statement.span for statement in earlier if statement.kind == "assumption"),
-        *((s.start, s.end) for s in manuscript.sections if _SETTING_TITLE.search(s.title)),
-        *(statement.span for statement in earlier if statement.kind == "definition"),
+        *((b.start, b.end) for b in background.floats if named.intersection(b.labels)),
+        *(span for span in reversed(background.assumptions) if span[0] < spans[0][0]),
+        *background.setting,
+        *(span for span in reversed(background.definitions) if span[0] < spans[0][0]),
     ]
     chosen: list[Range] = []
     for start, end in wanted:
