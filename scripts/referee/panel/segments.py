@@ -24,6 +24,7 @@ _EFFORT_PER_NUMBER = 25
 _RISKS = ((1.6, "high"), (1.2, "medium"), (0.0, "low"))
 _MOST_CONTEXT = 14_000
 _NUMBER = re.compile(r"\d\.\d|\d ?%")
+_INK = re.compile(r"\S")
 GAP = "\n\n[...]\n\n"
 
 
@@ -94,7 +95,7 @@ def joined(text: str, spans: list[Range]) -> list[Range]:
     """The spans in order, with those that overlap or have only space between them made one."""
     result: list[Range] = []
     for start, end in sorted(spans):
-        if result and not text[result[-1][1] : start].strip():
+        if result and not _INK.search(text, result[-1][1], start):
             result[-1] = (result[-1][0], max(end, result[-1][1]))
         else:
             result.append((start, end))
