@@ -74,7 +74,8 @@ def main(scratch: Path) -> None:
     chosen = folders[0], folders[len(folders) // 2], book, papers.enlarged(book, scratch / "large")
     sizes = {size: f for size, f in zip(SIZES, chosen, strict=True) if size in options.sizes}
     for front in options.fronts:
-        FRONTS[front](bench, papers.editable_copy(folders[0], copy))  # installs and compiles
+        for folder in chosen[:2]:  # installs, and compiles what these papers import
+            FRONTS[front](bench, papers.editable_copy(folder, copy))
         costs = {}
         for size, folder in sizes.items():
             print(f"{front}, {size}: {folder.name}", file=sys.stderr)
