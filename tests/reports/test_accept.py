@@ -2,7 +2,9 @@ import io
 
 import pytest
 
+from tests.flaws import EVERY_TASK
 from tests.reports.reviews import reviewed
+from tests.scripted import finding, review
 from tests.support import contents, edit
 
 GAIN_FIXED, CLAIM_FIXED = "descent by 30\\%", "on most tasks that"
@@ -63,6 +65,14 @@ def test_one_refusal_does_not_stop_the_rest(referee, paper, ids):
     assert (outcome.status, made(paper)) == (1, [CLAIM_FIXED])
     assert f"{ids['Gain']} was not applied" in outcome.err
     assert "Applied 1 of 3" in outcome.out
+
+
+def test_an_edit_that_two_issues_share_is_offered_once(referee, paper):
+    shared = {"old": "every task", "new": "most tasks"}
+    review(referee, paper, [finding(EVERY_TASK, said, edit=shared) for said in ("One.", "Two.")])
+    outcome = referee("accept", paper, "--all")
+    assert (outcome.status, made(paper)) == (0, [CLAIM_FIXED])
+    assert "Applied 1 of 1" in outcome.out
 
 
 def test_an_edit_is_not_made_twice(referee, paper, ids):

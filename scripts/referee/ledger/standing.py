@@ -40,8 +40,12 @@ def acceptable_issues(books: Books) -> list[Issue]:
     made = {edit for p in books.ledger.patches if not p.reverted for edit in p.replacements}
     wanted = (i for i in books.issues if i.status == Status.OPEN and i.bucket == Bucket.FIX_NOW)
     patched = _patched_since_judged(books)
-    unmade = (i for i in wanted if i.id not in patched and not made.issuperset(i.edits))
-    return [issue for issue in unmade if _fits(books, issue)]
+    offered = []
+    for issue in wanted:
+        if issue.id not in patched and not made.issuperset(issue.edits) and _fits(books, issue):
+            offered.append(issue)
+            made.update(issue.edits)  # Two issues may come with the same edit.
+    return offered
 
 
 def require_unmade(books: Books, edits: list[Replacement]) -> None:
