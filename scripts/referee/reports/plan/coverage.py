@@ -54,12 +54,13 @@ def outlook_of(report: Report, say: Phrases) -> list[str]:
 def not_checked_of(report: Report, say: Phrases, whole: bool) -> Remarks:
     """Our own account, and then the reviewers' notes: a few, and the rest counted."""
     limits = dict.fromkeys((*_limits_of_runs(report, say), *_limits_of_scope(report, say)))
-    notes = {n.text: n for run in reversed(standing_runs(report)) for n in run.result.not_checked}
+    notes = [note for run in reversed(standing_runs(report)) for note in run.result.not_checked]
+    notes.sort(key=lambda note: note.by not in _TAKEN_UP_BY.values())
     # What a close reader could not check from its one part, the other reviewers mostly could.
-    partial = [note for note in notes.values() if note.by.startswith("close-reader-")]
-    others = [note for note in notes.values() if note not in partial]
-    others.sort(key=lambda note: note.by not in _TAKEN_UP_BY.values())
-    lines = [*limits, *(say("limit.note", by=n.by, text=n.text) for n in others + partial)]
+    others = {note.text: note for note in notes if not note.by.startswith("close-reader-")}
+    folded = {note.text: note for note in notes if note.text not in others}
+    ordered = (others | folded).values()
+    lines = [*limits, *(say("limit.note", by=note.by, text=note.text) for note in ordered)]
     room = _NOTES_SHOWN + min(len(report.assessed), len(_TAKEN_UP_BY))
     shown = len(limits) + min(room, len(others))
     return Remarks(say("title.not_checked"), lines, len(lines) if whole else shown)
