@@ -225,6 +225,12 @@ def test_an_export_overwrites_nothing_of_the_authors(referee, patched, paper, tm
     assert (tmp_path / "Thesis-fixes/main.tex").read_text() == "Mine."
 
 
+def test_a_report_is_not_written_over_the_zip(referee, patched):
+    before = patched.read_bytes()
+    assert "own files" in referee("report", patched, "--output", patched).err
+    assert patched.read_bytes() == before
+
+
 def test_another_project_of_the_same_name_has_no_history(referee, patched, download):
     other = {"main.tex": PROJECT["main.tex"].partition(b"\\begin{abstract}")[0]}
     other["main.tex"] += b"Birds nest on cliffs where no fox climbs.\\end{document}"
