@@ -129,6 +129,13 @@ def test_a_footnote_stands_at_its_mark_and_an_exponent_stays_raised():
     assert paper.text.endswith("We took 10¹ samples. [Footnote: Two were lost.]")
 
 
+def test_a_footnote_of_two_lines_in_the_texts_own_size_stands_at_its_mark():
+    marked = "BT /R 10 Tf 72 600 Td (We took samples.) Tj /R 7 Tf 4 Ts (1) Tj 0 Ts ET\n"
+    note = f"BT /R 7 Tf 72 102 Td 4 Ts (1) Tj /R 10 Tf 0 Ts ({PROSE[0]}) Tj ET\n"
+    paper = read(lines(72, 700, PROSE) + marked + note + lines(72, 90, PROSE[1:]))
+    assert paper.text.endswith(f"We took samples. [Footnote: {SENTENCE}]")
+
+
 def test_a_watermark_and_a_margin_stamp_are_not_text():
     watermark = text(0, 0, "CONFIDENTIAL", 60, state="0.8 g 0.7 0.7 -0.7 0.7 150 200 cm")
     stamp = text(0, 0, "arXiv:2101.00001v1", 20, state="0 1 -1 0 30 300 cm")

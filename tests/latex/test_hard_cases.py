@@ -70,3 +70,9 @@ def test_a_coloured_remark_in_the_margin_is_a_note(read):
     assert [(aside.kind, aside.text) for aside in manuscript.asides] == [
         (AsideKind.NOTE, "check this")
     ]
+
+
+def test_a_label_after_a_theorems_bare_command_names_the_theorem(read):
+    body = SECTIONS + r"\definition[Small]{Few ponds.}\label{k}"
+    labels = read(body, r"\newtheorem{definition}{Definition}").labels
+    assert {label.key: label.name for label in labels}["k"] == "Definition 1"

@@ -225,11 +225,13 @@ def _unknown(tex: Engine, name: str) -> None:
     elif begin := _bare_environment(tex, name):
         begin(tex, name)
     elif name in tex.environments and f"the{name}" in tex.meanings and not setup.in_preamble:
-        # As in `\definition[Name]{Text}`, which TeX accepts.
+        # TeX accepts `\definition[Name]{Text}`. It opens no group, so a label after it names it.
         group = tex.open_group("")
         tex.environments[name](tex, name)
         tex.run(tex.argument())
+        target = tex.scope.target
         tex.close_through(group)
+        tex.scope.target = target
     elif name.startswith("end") and name[3:].removesuffix("*") in tex.environments:
         return
     elif looks_conditional(name) and tex.peek() != "{":

@@ -65,12 +65,13 @@ def _continues_note(note: Paragraph, paragraph: Paragraph) -> bool:
 
 
 def _feet(page: list[Paragraph], metrics: Metrics) -> dict[Paragraph, None]:
-    """The small paragraphs that have running text above them and none below."""
+    """The paragraphs, small or with a raised mark, that have running text above them and none below."""
     small = 0.96 * metrics.body
     running = [
         paragraph.lines[-1]
         for paragraph in page
         if paragraph.kind in (Kind.TEXT, Kind.HEADING)
+        and paragraph.lines[0].words[0].rise <= 0
         # A small abstract shows that the numbered addresses above it are not footnotes.
         and (paragraph.size >= small or ABSTRACT_TITLE.match(paragraph.text))
     ]
@@ -80,11 +81,7 @@ def _feet(page: list[Paragraph], metrics: Metrics) -> dict[Paragraph, None]:
         if paragraph.kind in (Kind.TEXT, Kind.EQUATION) and (
             line.size < small or line.words[0].rise > 0
         ):
-            heights = [
-                other.baseline
-                for other in running
-                if other.overlaps(line) and not other.words[0].rise
-            ]
+            heights = [other.baseline for other in running if other.overlaps(line)]
             if heights and max(heights) < line.baseline:
                 feet[paragraph] = None
     return feet
