@@ -65,7 +65,7 @@ def _continues_note(note: Paragraph, paragraph: Paragraph) -> bool:
 
 
 def _feet(page: list[Paragraph], metrics: Metrics) -> dict[Paragraph, None]:
-    """The paragraphs, small or with a raised mark, that have running text above them and none below."""
+    """The paragraphs, small or marked, that have running text above them and none below."""
     small = 0.96 * metrics.body
     running = [
         paragraph.lines[-1]
