@@ -20,9 +20,14 @@ from referee.panel.settings import Settings
     "--output", required=True, type=click.Path(path_type=Path), help="A rerun resumes here."
 )
 @click.option("--skeptic-batch", "batch_sizes", type=int, multiple=True, help="Sizes to compare.")
+@click.option("--max-rounds", type=click.IntRange(1), help="For both panels.  [default: 2]")
 @crew_options
 def main(
-    papers: tuple[Path, ...], output: Path, batch_sizes: tuple[int, ...], hosts: CrewChoice
+    papers: tuple[Path, ...],
+    output: Path,
+    batch_sizes: tuple[int, ...],
+    max_rounds: int | None,
+    hosts: CrewChoice,
 ) -> None:
     """Compare a plain prompt, a bare panel and Referee's default on copies of PAPERS."""
     crew, output = hosts.crew(default_host), output.resolve()
@@ -34,7 +39,7 @@ def main(
         paper = find_paper(path)
         name = paper.folder.name
         trial = Trying(name, paper, output / name, crew).run(
-            batch_sizes or (Settings().skeptic_batch,)
+            batch_sizes or (Settings().skeptic_batch,), max_rounds
         )
         write_atomically(output / name / "trial.json", msgspec.json.encode(trial))
         return trial

@@ -78,13 +78,14 @@ class Trying:
         self._paper, self._errors = planted_copy(paper, folder, crew, PLANTED, self._tell)
         self._text = read_manuscript(Files(self._paper)).text
 
-    def run(self, batch_sizes: tuple[int, ...]) -> Trial:
+    def run(self, batch_sizes: tuple[int, ...], max_rounds: int | None = None) -> Trial:
+        wishes = [structs.replace(arm, max_rounds=max_rounds) for arm in ARMS.values()]
         with ThreadPoolExecutor(16) as pool:
             plain = pool.submit(consult, self._crew, "plain", self._text)
             forging = pool.submit(
                 consult, self._crew, "forger", self._text, f"Write {FORGED} findings."
             )
-            arms = dict(zip(ARMS, pool.map(self._review, ARMS, ARMS.values()), strict=True))
+            arms = dict(zip(ARMS, pool.map(self._review, ARMS, wishes), strict=True))
             fixes = pool.submit(self._fix_and_audit)
             default = arms["referee"]
             findings = [Pooled("plain", f["section"], f["summary"]) for f in plain.result()]
