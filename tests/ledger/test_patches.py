@@ -11,8 +11,8 @@ from referee.ledger.patches import apply_edits, revert_patch
 from referee.ledger.workspace import Workspace
 from referee.manuscript.discover import find_paper
 from tests.flaws import EVERY_TASK, GAIN, GAIN_ARITHMETIC, OVERCLAIM, WRONG_GAIN
-from tests.scripted import finding, review
-from tests.support import contents, latex, write_files
+from tests.scripted import finding, finish, review
+from tests.support import contents, edit, latex, write_files
 
 
 @pytest.fixture
@@ -46,6 +46,8 @@ def test_a_patch_changes_only_its_text_and_reverts(referee, paper, patch):
         ("on every task", "on $n tasks", "unbalanced"),
         ("on every task", "on 5% of tasks", "bare %"),
         ("on every task", "on task_one", "bare _"),
+        ("on every task", "for every \\eta", "write $\\eta$"),
+        ("on every task", "for every α", "pdfLaTeX rejects"),
         ("on every task", "on Sine & Spiral", "bare &"),
         ("on every task", "on \x0crac{1}{2} of them", "control character"),
         ("on every task", "on \\immediate\\write18{ls} every task", "\\write"),
@@ -182,5 +184,32 @@ def test_a_reviewers_edit_is_kept_only_where_it_is_exact(
     filed = filed | {"edit": {"old": old, "new": new, "derivation": GAIN_ARITHMETIC}}
     (issue,) = review(referee, paper, [filed], "--preset", "cheapest")["issues"]
     assert bool(issue["edits"]) == bool(in_source)
-    for edit in issue["edits"]:
-        assert in_source in (paper / edit["file"]).read_text().replace(edit["old"], edit["new"])
+    for made in issue["edits"]:
+        assert in_source in (paper / made["file"]).read_text().replace(made["old"], made["new"])
+
+
+def test_a_patch_cannot_pull_a_line_into_a_comment(paper, patch):
+    edit(paper / "main.tex", "that we tried.", "that we tried. % check this")
+    assert "into a comment" in patch("this\nWe have not", "this We have not").err
+
+
+def test_the_gate_waits_until_a_patch_has_been_read(referee, paper):
+    review(referee, paper, [OVERCLAIM], "--preset", "cheapest")
+    assert referee("gate", paper).status == 0
+    referee("patch", paper, "I-01", "--old", "every task", "--new", "any task at all")
+    assert referee("gate", paper, "--json").json["verdict"] == "NOT_READY_INCOMPLETE_REVIEW"
+    referee("close", paper)
+    finish(referee, paper)
+    assert referee("gate", paper).status == 0
+
+
+def test_no_fixer_is_paid_for_a_read_only_paper(referee, paper, patch):
+    (paper / "main.tex").chmod(0o444)
+    outcome = referee("fix", paper)
+    assert (outcome.status, outcome.err) == (2, "referee: main.tex is read-only\n")
+
+
+def test_an_argument_that_is_not_utf_8_is_named_and_loses_nothing(referee, paper, patch):
+    outcome = referee("reply", paper, "I-01", "caf\udce9")
+    assert (outcome.status, "not valid UTF-8" in outcome.err) == (2, True)
+    assert len(referee("issues", paper, "--json").json) == 1

@@ -215,3 +215,11 @@ def test_the_actions_script(paper):
 def test_the_hooks_command(referee, paper):
     [hook] = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_bytes())
     assert referee(*hook["entry"].split()[1:], *hook["args"]).out == EXPECTED
+
+
+@pytest.mark.parametrize("line", [r"\documentclass{article}", r"\end{document}"])
+def test_a_document_without_its_frame_fails(referee, paper, line):
+    main = paper / "main.tex"
+    main.write_text(main.read_text().replace(line, ""))
+    outcome = referee("check", main)
+    assert (outcome.status, f"no {line.removesuffix('{article}')}" in outcome.out) == (1, True)

@@ -63,6 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = _fail(error.format_message())
     except (RefereeError, OSError) as error:
         status = _fail(explain(error))
+    except UnicodeEncodeError:
+        status = _fail("an argument or a file's name is not valid UTF-8; retype or rename it")
     except click.Abort:
         status = INTERRUPTED
     sys.exit(status or 0)

@@ -8,7 +8,7 @@ from referee.ledger.runs import unfinished_run
 from referee.ledger.vetting import unvetted
 from referee.ledger.workspace import now
 from referee.manuscript.files import Files
-from referee.panel.issue import MANUAL_CHECK, Bucket, Issue
+from referee.panel.issue import MANUAL_CHECK, Bucket, Issue, Status
 from referee.panel.result import shortcomings
 from referee.reports.model import Gate, Obstacle, Readiness, Regate, Tally
 from referee.reports.text import counted
@@ -73,6 +73,14 @@ def judge(books: Books, *, mechanical_only: bool = False, compiling: bool = Fals
     )
 
 
+def patched_since_judged(books: Books) -> list[str]:
+    """The open issues with a patch that no closer has read in the paper as it is."""
+    patched = {name for p in books.ledger.patches if not p.reverted for name in p.issues}
+    current = books.text_digest
+    unjudged = (i for i in books.issues if i.status == Status.OPEN and i.judged_text != current)
+    return [issue.id for issue in unjudged if issue.id in patched]
+
+
 def _lint_obstacle(finding: Finding) -> Obstacle:
     cause = _CAUSES.get(finding.category, Readiness.SOURCE_OR_BUILD)
     where = f" ({finding.location.address})" if finding.location else ""
@@ -99,6 +107,8 @@ def _gaps(books: Books) -> Iterator[str]:
     latest = {tuple(run.assessments): run for run in books.ledger.runs if run.finished}
     for run in latest.values():
         yield from (f"run {run.number} is incomplete: {gap}" for gap in shortcomings(run.review))
+    if unread := patched_since_judged(books):
+        yield f"no reader has checked the fix for {', '.join(unread)}; `referee close` does that"
     notices = books.text.manuscript.notices
     yield from (notice.message for notice in notices if notice.kind == "scanned-page")
     if () not in latest:

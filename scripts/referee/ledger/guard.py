@@ -17,7 +17,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\t(?=imes|ext|heta|au|i
 _NEW_REFERENCE = re.compile(r"@\w+\s*[{(]|\\bibitem")
 _AUTHOR_YEAR = re.compile(r"\b([A-Z][\w-]+)(?: et al\.?,? \(?|,? \(|, )((?:19|20)\d\d)\b")
 _REACHES_OUT = re.compile(r"\\(?:write|openout|openin|directlua|ShellEscape|catcode)(?![A-Za-z])")
-_SPECIAL = re.compile(r"(?<!\\)[_^#&]")
+_MATHS_ONLY = """alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi
+    pi rho sigma tau phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell
+    frac sqrt sum prod int infty partial nabla times cdot pm le leq ge geq ne neq approx sim in to
+    rightarrow log exp min max hat bar tilde vec mathbf mathrm mathcal mathbb"""
+_SPECIAL = re.compile(rf"(?<!\\)(?:[_^#&]|\\(?:{'|'.join(_MATHS_ONLY.split())})(?![A-Za-z]))")
+_TYPED_MATHS = re.compile("[\u0391-\u03c9\u2200-\u22ff]")
 _PAIRS = (("{", "}"), ("\\begin{", "\\end{"), ("\\left", "\\right"))
 _DELIMITER = re.compile(r"\\(?:begin\{|end\{|(?:left|right)(?![A-Za-z]))|[{}$%]")
 
@@ -74,20 +79,22 @@ def check_outcome(
 
 
 def _check_special_characters(old: Manuscript, new: Manuscript, hunks: list[Hunk]) -> None:
-    for hunk in hunks:
-        if _delimiters(hunk.new)["%"] > _delimiters(hunk.old)["%"] and _comments(new) > _comments(
-            old
-        ):
+    if _comments(new) > _comments(old):
+        if any(_delimiters(hunk.new)["%"] > _delimiters(hunk.old)["%"] for hunk in hunks):
             _refuse("it adds a bare %, which hides the rest of the line; write \\%")
+        _refuse("it puts text into a comment, or elsewhere out of the reader's sight")
+    typed = {symbol for hunk in hunks for symbol in _TYPED_MATHS.findall(hunk.new)}
+    if typed := {s for s in typed if not any(s in old.sources[name].text for name in old.files)}:
+        _refuse(f"it adds {min(typed)}, which pdfLaTeX rejects; write it as a command, in maths")
     names = {hunk.file for hunk in hunks if _SPECIAL.search(hunk.new)}
     if names and (added := _bare_specials(new, names) - _bare_specials(old, names)):
-        _refuse(
-            f"it adds a bare {min(added)} to running text, which TeX rejects; write \\{min(added)}"
-        )
+        bare = min(added)
+        mended = f"${bare}$" if bare.startswith("\\") else f"\\{bare}"
+        _refuse(f"it adds a bare {bare} to running text, which TeX rejects; write {mended}")
 
 
 def _bare_specials(manuscript: Manuscript, names: set[str]) -> Counter[str]:
-    """Characters that TeX allows only in maths, tables or code, counted where they are in none."""
+    """Characters and commands that TeX allows only in maths, tables or code, found elsewhere."""
     safe = [*manuscript.maths, *manuscript.tables, *manuscript.citations, *manuscript.references]
     safe += manuscript.blocks_of(BlockKind.CODE, BlockKind.BIBLIOGRAPHY, BlockKind.EQUATION)
     masked = [manuscript.source_span(span.start, span.end) for span in safe]

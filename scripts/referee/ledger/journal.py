@@ -22,8 +22,7 @@ def write_paper(
         current = files.data(name)
         if digest(current) != seen[name]:
             raise RefereeError(f"{name} changed while it was being patched; try again")
-        if not files.path(name).stat().st_mode & stat.S_IWUSR:
-            raise RefereeError(f"{name} is read-only")
+        require_writable(files, name)
         write_if_changed(workspace.folder / "backups" / seen[name], current)
         changes.append(FileChange(name, seen[name], digest(data)))
     ledger.writing = changes
@@ -35,6 +34,11 @@ def write_paper(
         undo_torn_write(workspace, ledger)
         raise
     return changes
+
+
+def require_writable(files: Files, name: str) -> None:
+    if not files.path(name).stat().st_mode & stat.S_IWUSR:
+        raise RefereeError(f"{name} is read-only")
 
 
 def undo_torn_write(workspace: Workspace, ledger: Ledger) -> None:

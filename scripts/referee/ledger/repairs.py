@@ -10,6 +10,7 @@ from referee.errors import RefereeError
 from referee.findings import Replacement
 from referee.ledger.books import Books
 from referee.ledger.briefs import Brief, reference
+from referee.ledger.journal import require_writable
 from referee.ledger.patches import NEVER_PATCHED, patch_issue, rehearse, require_fixable
 from referee.ledger.records import Patch, Repair
 from referee.ledger.vetting import vet_closure
@@ -39,6 +40,9 @@ def request_fixes(books: Books, names: Sequence[str], *, propose: bool = False) 
         require_fixable(issue)
     if not names:
         issues = [i for i in books.issues if i.status == Status.OPEN and i.bucket == Bucket.FIX_NOW]
+    for issue in [] if propose else issues:
+        if issue.location and issue.location.file in books.checked.manuscript.files:
+            require_writable(books.checked.files, issue.location.file)
     # One that has a patch and has not been judged since needs only its closer.
     unfixed = [i for i in issues if not (_patches(books, i) and i.judged_text != books.text_digest)]
     to_close = [] if propose else [issue.id for issue in issues]

@@ -3,7 +3,7 @@
 from referee.errors import RefereeError
 from referee.findings import Replacement
 from referee.ledger.books import Books
-from referee.ledger.gate import judge
+from referee.ledger.gate import judge, patched_since_judged
 from referee.ledger.runs import summary_of
 from referee.ledger.splice import Splice
 from referee.panel.issue import MANUAL_CHECK, Bucket, Issue, Status
@@ -39,7 +39,7 @@ def acceptable_issues(books: Books) -> list[Issue]:
     """The open fix-now issues whose exact edits have not been made, and still fit the source."""
     made = {edit for p in books.ledger.patches if not p.reverted for edit in p.replacements}
     wanted = (i for i in books.issues if i.status == Status.OPEN and i.bucket == Bucket.FIX_NOW)
-    patched = _patched_since_judged(books)
+    patched = patched_since_judged(books)
     offered = []
     for issue in wanted:
         if issue.id not in patched and not made.issuperset(issue.edits) and _fits(books, issue):
@@ -64,14 +64,8 @@ def _fits(books: Books, issue: Issue) -> bool:
     return True
 
 
-def _patched_since_judged(books: Books) -> set[str]:
-    patched = {name for p in books.ledger.patches if not p.reverted for name in p.issues}
-    current = books.text_digest
-    return {i.id for i in books.issues if i.id in patched and i.judged_text != current}
-
-
 def _awaiting_closer(books: Books) -> list[str]:
-    patched, current = _patched_since_judged(books), books.text_digest
+    patched, current = patched_since_judged(books), books.text_digest
     return [
         issue.id
         for issue in books.issues

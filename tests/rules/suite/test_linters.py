@@ -240,3 +240,10 @@ def test_the_scripts(script):
     for arguments, status in (([EXAMPLES / "suite-workdir"], 0), ([], 2)):
         done = subprocess.run([*command, *arguments], capture_output=True, check=False)
         assert (done.returncode, json.loads(done.stdout)["ok"]) == (status, not status)
+
+
+def test_with_no_bibliography_every_citation_lacks_its_entry(referee, folder):
+    (folder / "refs.bib").unlink()
+    report = referee("citations-lint", folder).json
+    assert not report["ok"]
+    assert [issue["rule"] for issue in report["issues"]] == ["cite_without_entry"] * 8

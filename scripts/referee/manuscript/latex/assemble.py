@@ -76,6 +76,8 @@ def _read(files: Files, main: str) -> Engine:
         read_file(tex, main)
         # A section that is read alone may refer to the rest of its paper.
         tex.draft.incomplete |= not tex.setup.has_class
+        if tex.setup.has_class and not (tex.finished or tex.setup.in_preamble):
+            tex.notice("unbalanced", "there is no \\end{document}")
     if tex.setup.in_preamble:
         tex.notice("unbalanced", "there is no \\begin{document}")
     tex.finished = False

@@ -342,6 +342,8 @@ def _begin_document(tex: Engine, name: str) -> None:
     setup = tex.setup
     if setup.in_style:
         return
+    if not (setup.has_class or tex.draft.incomplete):
+        tex.notice("unbalanced", "there is no \\documentclass before \\begin{document}")
     setup.in_preamble = tex.out.muted = False
     setup.has_class = True
     waiting, setup.at_begin_document = setup.at_begin_document, []

@@ -1,6 +1,7 @@
 """A workdir's citations against its bibliography, its claims map and its template."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from referee.findings import Severity
 from referee.manuscript.model import Entry, Mention
 from referee.rules.entries import undefined_citation
 from referee.rules.numbers.facts import read_json
-from referee.rules.registry import Group, Hit, rule
+from referee.rules.registry import CannotRunError, Group, Hit, rule
 from referee.rules.subject import Subject
 from referee.rules.suite.workdir import workdir
 
@@ -98,7 +99,9 @@ def stub_or_incomplete(subject: Subject) -> Iterator[Hit]:
 def cite_without_entry(subject: Subject) -> Iterator[Hit]:
     """A citation, by any command, of a key that `refs.bib` does not have."""
     keys = {entry.key for entry in workdir(subject).entries}
-    fixes = {hit.summary: hit.edits for hit in undefined_citation(subject)}
+    fixes = {}
+    with suppress(CannotRunError):  # With no refs.bib there is no fix, and every key is missing.
+        fixes = {hit.summary: hit.edits for hit in undefined_citation(subject)}
     for key, citation in _first_citations(subject).items():
         if key not in keys:
             hit = Hit(
