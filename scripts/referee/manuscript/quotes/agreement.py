@@ -40,6 +40,7 @@ _SPACED = re.compile(rf"[\s&{THIN_SPACE}]")
 _SIGN = re.compile(rf"(?:[-−–{TWO_HYPHENS}+±∓¬]\$?|[−±∓¬][\s$]*+)\Z")
 _MATHS_SIGN = re.compile(r"[-−–±∓¬][\s$]*+\Z")
 _CONTINUES = re.compile(f"[{COMBINING}%‰]")
+_NEXT_ACCENT = re.compile(rf"(?<=[\s$])[{COMBINING}]+")  # of the symbol after the quote
 _JOINT = re.compile(rf"[{COMBINING}$]*+(?:'|-\s*+|[_^]{OPEN}?)?\$?")
 _LONGEST_UNIT = 3
 
@@ -218,7 +219,7 @@ def _starts_cleanly(ours: str, text: _Text, before: str, in_maths: InMaths) -> b
 def _ends_cleanly(ours: str, text: _Text, after: str, in_maths: InMaths) -> bool:
     """Whether the quote's closing marks are there, and it leaves no word or number unfinished."""
     count = len(text.letters)
-    theirs, last = text.gaps[count], text.letters[-1]
+    theirs, last = _NEXT_ACCENT.sub("", text.gaps[count]), text.letters[-1]
     maths = in_maths(count - 1)
     variable = maths or len(text.word_before(count)) == 1
     primes = len(ours) - len(ours.lstrip("'")) if variable else 0
