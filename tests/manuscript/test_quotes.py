@@ -248,6 +248,21 @@ def test_long_enough(quote):
     assert not too_short(quote)
 
 
+@pytest.mark.parametrize(
+    ("quote", "vague"),
+    [
+        (r"\hat{\mathbf{c}} = \mathbf{S} \hat{\mathbf{m}}", False),
+        (r"$a \le b$", False),
+        ("$n = 1$", True),
+        ("$n = 2$", True),
+        ("so that", True),
+    ],
+)
+def test_a_short_equation_names_a_place_if_it_stands_once(quote, vague):
+    text = r"Let $n = 1$, so that $\hat{\mathbf{c}} = \mathbf{S} \hat{\mathbf{m}}$. "
+    assert QuoteIndex(read(text + r"If $n = 1$, then $a \le b$.")).is_vague(quote) == vague
+
+
 words = st.lists(st.sampled_from(["tide", "gain", "the", "rose", "Ponds,"]), min_size=1, max_size=4)
 numbers = st.from_regex(r"[1-9][0-9]{0,2}(\.[0-9]{1,2})?", fullmatch=True)
 settings = st.sampled_from(["{}", "${}$", "({})", "{}%", "$x = {}$", "$10^{{{}}}$", "| {} |"])

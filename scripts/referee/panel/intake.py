@@ -7,7 +7,7 @@ import msgspec
 
 from referee.findings import Effort, Finding, Replacement, Severity, Site
 from referee.manuscript.model import Manuscript
-from referee.manuscript.quotes import QuoteIndex, too_short
+from referee.manuscript.quotes import QuoteIndex
 from referee.panel.edits import source_edit
 from referee.panel.items import clipped
 from referee.panel.state import CitedClaim, Filing, Rejection
@@ -45,7 +45,7 @@ class Text:
 
     def pin(self, quote: str, section: str = "") -> Site:
         """Where a quote stands, if it is in the paper and long enough to say so."""
-        if too_short(quote):
+        if self.index.is_vague(quote):
             raise UnusableQuoteError("is too short to identify a place; quote a whole clause")
         if site := self.find(quote, section):
             return site
@@ -101,7 +101,9 @@ def take_filing(filing: Filing, answer: Answer, reviewer: str, text: Text) -> li
 def pinned_finding(entry: Item, raised_by: str, text: Text) -> Finding:
     site = text.pin(entry["evidence_quote"], entry["section"])
     further = (
-        text.find(quote) for quote in entry.get("further_quotes", ()) if not too_short(quote)
+        text.find(quote)
+        for quote in entry.get("further_quotes", ())
+        if not text.index.is_vague(quote)
     )
     edit = None
     if "edit" in entry and site.span:

@@ -28,6 +28,7 @@ _LEAST_LIKENESS = 0.5
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _FORMULA = re.compile(r"[$=]|\\[A-Za-z]")
+_RELATION = re.compile(r"\S\s*(?:[=<>≤≥]|\\[lg]eq?\b)\s*\S")
 _OPERATOR = re.compile(r"[=<>+^_/|()∈∑∫·×]")
 _NEGATION = re.compile(
     r"\b(?:not|no|non|nor|never|neither|none|nothing|cannot|without|unable|hardly|scarcely|rarely"
@@ -80,6 +81,13 @@ class QuoteIndex:
             hint = _words(section)
             best = max(spans, key=lambda span: self._fit(hint, span.start))
         return Match(best.start, best.end, len(spans))
+
+    def is_vague(self, quote: str) -> bool:
+        """Too short to name a place. An equation that stands only once does name one."""
+        if not too_short(quote):
+            return False
+        match = self.find(quote) if _RELATION.search(quote) else None
+        return match is None or match.occurrences > 1
 
     def nearest(self, quote: str) -> Span | None:
         """A suggestion only: a passage may be near and say the opposite."""
