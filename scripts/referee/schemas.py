@@ -1,8 +1,12 @@
 """Validation against the JSON Schemas in `templates/schemas`."""
 
+__lazy_modules__ = ["jsonschema_rs"]
+
 import json
 from functools import cache
 from typing import Any
+
+from jsonschema_rs import Draft202012Validator, ValidationError, ValidationErrorKind
 
 from referee.bundle import TEMPLATES
 
@@ -16,16 +20,23 @@ def load_schema(name: str) -> dict[str, Any]:
 
 
 def violation(value: object, schema: dict[str, Any]) -> str | None:
-    """One line on the most telling way in which a value breaks a schema, or None."""
-    # Importing jsonschema takes longer than checking a short paper.
-    from jsonschema import Draft202012Validator
-    from jsonschema.exceptions import best_match
+    """One line on the first way in which a value breaks a schema, or None."""
+    try:
+        Draft202012Validator(schema).validate(value)
+    except ValidationError as error:
+        return _described(error)
+    except ValueError as error:
+        return f"it holds a value that JSON cannot ({error})"
+    return None
 
-    error = best_match(Draft202012Validator(schema).iter_errors(value))
-    if error is None:
-        return None
+
+def _described(error: ValidationError) -> str:
     message = error.message
+    if isinstance(error.kind, ValidationErrorKind.Enum):
+        # The library's own message lists only two of the choices.
+        message = f"{error.instance!r} is not one of {error.kind.options}"
     if len(message) > _LONGEST_MESSAGE:
         message = f"{message[: _LONGEST_MESSAGE // 2]} ... {message[-_LONGEST_MESSAGE // 2 :]}"
-    where = error.json_path.removeprefix("$").removeprefix(".")
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.instance_path)
+    where = "".join(steps).removeprefix(".")
     return f"{where}: {message}" if where else message

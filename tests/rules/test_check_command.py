@@ -196,7 +196,7 @@ def test_a_plain_check_imports_nothing_heavy(paper):
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, env=environment)
     loaded = set(ran.stderr.decode().split())
     assert "referee.rules.prose" in loaded
-    assert not loaded & {"yaml", "jsonschema", "rapidfuzz", "filelock", "referee.rules.suite"}
+    assert not loaded & {"yaml", "jsonschema_rs", "rapidfuzz", "filelock", "referee.rules.suite"}
 
 
 def test_the_actions_script(paper):

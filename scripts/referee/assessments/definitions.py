@@ -35,7 +35,7 @@ def parse(text: str, origin: str) -> Any:
 def validated[T](value: object, schema: str, shape: type[T], origin: str) -> T:
     if problem := violation(value, load_schema(schema)):
         # Unquoted, "Signs: check each" is a mapping to YAML.
-        colon = problem.endswith("} is not of type 'string'")
+        colon = problem.endswith('} is not of type "string"')
         advice = "; put a line that has a colon in quotation marks" * colon
         raise RefereeError(f"{origin}: {problem}{advice}")
     return msgspec.convert(value, shape, strict=False)
