@@ -5,6 +5,8 @@ from collections import Counter
 
 from referee.errors import RefereeError
 from referee.ledger.records import Hunk
+from referee.ledger.tex_commands import MATHS_ONLY
+from referee.ledger.tex_errors import new_formula_fault, unavailable
 from referee.manuscript.files import Format
 from referee.manuscript.model import BlockKind, Manuscript
 from referee.panel.derivation import is_derived
@@ -17,11 +19,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\t(?=imes|ext|heta|au|i
 _NEW_REFERENCE = re.compile(r"@\w+\s*[{(]|\\bibitem")
 _AUTHOR_YEAR = re.compile(r"\b([A-Z][\w-]+)(?: et al\.?,? \(?|,? \(|, )((?:19|20)\d\d)\b")
 _REACHES_OUT = re.compile(r"\\(?:write|openout|openin|directlua|ShellEscape|catcode)(?![A-Za-z])")
-_MATHS_ONLY = """alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi
-    pi rho sigma tau phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell
-    frac sqrt sum prod int infty partial nabla times cdot pm le leq ge geq ne neq approx sim in to
-    rightarrow log exp min max hat bar tilde vec mathbf mathrm mathcal mathbb"""
-_SPECIAL = re.compile(rf"(?<!\\)(?:[_^#&]|\\(?:{'|'.join(_MATHS_ONLY.split())})(?![A-Za-z]))")
+_SPECIAL = re.compile(rf"(?<!\\)(?:[_^#&]|\\(?:{'|'.join(sorted(MATHS_ONLY))})(?![A-Za-z]))")
 _TYPED_MATHS = re.compile("[\u0391-\u03c9\u2200-\u22ff]")
 _PAIRS = (("{", "}"), ("\\begin{", "\\end{"), ("\\left", "\\right"))
 _DELIMITER = re.compile(r"\\(?:begin\{|end\{|(?:left|right)(?![A-Za-z]))|[{}$%]")
@@ -67,6 +65,8 @@ def check_outcome(
         _refuse(f"it refers to {min(keys)}, which the paper does not define")
     if notices := _notices(new) - _notices(old):
         _refuse(f"the paper no longer reads cleanly: {min(notices)}")
+    if old.format == Format.LATEX:
+        _check_that_tex_accepts(old, new, hunks)
     numbers = unsourced_numbers(old, new, before.files)
     if numbers := [n for n in numbers if not is_derived(n, derivation, old.text)]:
         _refuse(
@@ -76,6 +76,13 @@ def check_outcome(
     for name, year in set(_AUTHOR_YEAR.findall(new.text)) - set(_AUTHOR_YEAR.findall(old.text)):
         if not any(name in source.text and year in source.text for source in old.sources.values()):
             _refuse(f"it cites {name} {year}, which the paper does not have")
+
+
+def _check_that_tex_accepts(old: Manuscript, new: Manuscript, hunks: list[Hunk]) -> None:
+    if fault := new_formula_fault(old, new):
+        _refuse(f"it leaves a formula with {fault}")
+    if command := unavailable(old, "\n".join(hunk.new for hunk in hunks)):
+        _refuse(f"it adds {command}")
 
 
 def _check_special_characters(old: Manuscript, new: Manuscript, hunks: list[Hunk]) -> None:
