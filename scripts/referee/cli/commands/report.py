@@ -9,6 +9,7 @@ from referee.cli.workspace import workspace_argument
 from referee.errors import RefereeError
 from referee.findings import Finding
 from referee.ledger.books import Books, read_books
+from referee.ledger.output import write_report
 from referee.ledger.standing import report_of
 from referee.ledger.workspace import Workspace
 from referee.manuscript.files import Format
@@ -55,8 +56,8 @@ def command(
     else:
         data = f"{_written(report, form, language, whole)}\n".encode()
     if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(data)
+        if kept := write_report(workspace, output, data):
+            progress(f"{output} held work that is not Referee's; that is now {kept}.")
         progress(f"Wrote {output}.")
     else:
         click.echo(data.decode(), nl=False)
