@@ -9,6 +9,7 @@ from referee.findings import Finding, Replacement, Severity, Site
 from referee.reports.word import annotated_word
 from tests.formats.documents import W, docx, field, maths, paragraph, read, run, table, unzipped
 from tests.formats.test_word import opened
+from tests.scripted import finish
 from tests.support import latex, program
 
 NAMES = {"w": W}
@@ -216,3 +217,17 @@ def test_libreoffice_sees_the_comments_and_the_changes(tmp_path):
     assert opened_there.count("<office:annotation ") == 2
     assert "<text:deletion>" in opened_there
     assert "<text:insertion>" in opened_there
+
+
+@pytest.mark.parametrize(("new", "tracked"), [("mostly rise", True), ("rise 87.3 times", False)])
+def test_a_fixers_edit_is_tracked_in_the_copy(referee, tmp_path, new, tracked):
+    paper, copy = tmp_path / "paper.docx", tmp_path / "review.docx"
+    paper.write_bytes(original := docx(paragraph("Tides always rise in the evening.")))
+    referee("add", paper, "--quote", "Tides always rise in the evening", "--summary", "Too strong.")
+    referee("fix", paper)
+    fix = {"id": "I-01", "reason": "Softened.", "edits": [{"old": "always rise", "new": new}]}
+    finish(referee, paper, fixer=lambda task, items: {"fixes": [fix]})
+    assert ("EDITS READY" in referee("report", paper).out) == tracked
+    referee("report", paper, "--output", copy)
+    assert (new in referee("text", copy).out) == tracked
+    assert paper.read_bytes() == original

@@ -9,7 +9,7 @@ from referee.ledger.tex_commands import MATHS_ONLY
 from referee.ledger.tex_errors import new_formula_fault, unavailable
 from referee.manuscript.files import Format
 from referee.manuscript.model import BlockKind, Manuscript
-from referee.panel.derivation import is_derived
+from referee.panel.derivation import adds_no_new_number, is_derived
 from referee.rules.check import CheckResult
 from referee.rules.numbers.facts import unsourced_numbers
 
@@ -45,6 +45,12 @@ def check_wording(hunks: list[Hunk], markup: Format) -> None:
             _refuse(f"it leaves {opening} and {closing} unbalanced")
     if growth["$"] % 2:
         _refuse("it leaves $ unbalanced")
+
+
+def check_numbers(hunks: list[Hunk], derivation: str, manuscript: Manuscript) -> None:
+    """For a paper that cannot be patched, and so cannot be read again to see the outcome."""
+    if not all(adds_no_new_number(hunk.new, derivation, manuscript.text) for hunk in hunks):
+        _refuse("it adds a number with no source in the paper, and no derivation from its numbers")
 
 
 def check_outcome(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from referee.errors import RefereeError
 from referee.findings import Replacement
 from referee.ledger.books import Books
-from referee.ledger.guard import check_outcome, check_wording
+from referee.ledger.guard import check_numbers, check_outcome, check_wording
 from referee.ledger.journal import backup, write_paper
 from referee.ledger.log import editing
 from referee.ledger.overleaf import hand_back
@@ -18,7 +18,8 @@ from referee.panel.issue import Bucket, Issue, Status
 from referee.rules.check import CheckResult, check_paper
 
 NEVER_PATCHED = {
-    Format.WORD: "a Word file is not changed; `referee report --format docx` gives a tracked copy",
+    Format.WORD: "a Word file is not changed; `referee fix` has edits written, and "
+    "`referee report --format docx` tracks them in a copy",
     Format.PDF: "a PDF is never patched; review its source to have fixes applied",
 }
 
@@ -60,10 +61,11 @@ def rehearse(books: Books, replacements: Sequence[Replacement]) -> tuple[Splice,
     for replacement in replacements:
         splice.replace(replacement)
     check_wording(splice.hunks, books.paper.format)
+    derivation = ";".join(r.derivation for r in replacements if r.derivation)
     if books.paper.format in NEVER_PATCHED:
+        check_numbers(splice.hunks, derivation, before.manuscript)
         return splice, before
     after = check_paper(Files(books.paper, splice.contents()))
-    derivation = ";".join(r.derivation for r in replacements if r.derivation)
     check_outcome(before, after, splice.hunks, derivation)
     for name, text in splice.texts.items():
         if after.files.source(name).text != text:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from referee.errors import RefereeError
 from referee.findings import Replacement
 from referee.ledger.records import Hunk
-from referee.manuscript.files import Files, SourceFile
+from referee.manuscript.files import Files, Format, SourceFile
 from referee.manuscript.model import Manuscript
 from referee.reports.text import one_line
 
@@ -64,7 +64,11 @@ class Splice:
         }
 
     def _text(self, name: str) -> str:
-        return self.texts[name] if name in self.texts else self._files.source(name).text
+        if name in self.texts:
+            return self.texts[name]
+        if self._manuscript.format == Format.WORD:
+            return self._manuscript.sources[name].text
+        return self._files.source(name).text
 
     def _only_match(self, replacement: Replacement) -> tuple[str, int, int]:
         if not replacement.old:
