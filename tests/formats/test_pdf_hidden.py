@@ -79,8 +79,17 @@ def test_an_ocr_layer_is_read_with_a_notice(page):
 def test_a_scanned_page_among_typed_ones_gets_a_notice():
     paper = read(BODY, picture(), BODY, "")
     [notice] = paper.notices
-    assert notice.message == "page 2 is a picture with no text, and was not read"
+    assert notice.message.startswith("page 2 is a picture with no text, and was not read")
     assert paper.locate_source(notice.source).page == 2
+
+
+@pytest.mark.parametrize(
+    ("rows", "typed", "scanned"), [(30, "2", True), (30, "Figure 1", False), (3, "2", False)]
+)
+def test_a_scan_within_the_margins_is_told_from_a_figure(rows, typed, scanned):
+    bands = "".join(picture(130, 650 - 14 * row, 350, 8) for row in range(rows))
+    notices = read(BODY, bands + text(300, 60, typed), BODY).notices
+    assert [notice.kind for notice in notices] == ["scanned-page"] * scanned
 
 
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U <{'22' * 32}> >>"

@@ -107,7 +107,10 @@ def _page_starts(reading: Reading, count: int) -> list[int]:
 def _notices(pages: list[Page], places: list[SourceSpan]) -> list[Notice]:
     notices = [
         Notice(
-            "scanned-page", f"page {at + 1} is a picture with no text, and was not read", places[at]
+            "scanned-page",
+            f"page {at + 1} is a picture with no text, and was not read; run OCR on it, "
+            "leave it out, or give the paper's source",
+            places[at],
         )
         for at, page in enumerate(pages)
         if page.scanned

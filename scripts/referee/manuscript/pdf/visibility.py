@@ -25,9 +25,13 @@ SPECK_POINTS = 2.0  # a figure's labels and a shrunken table may be tiny, but no
 
 _MAX_PIXELS = 1600  # along a page's longer side
 _SCAN_COVERAGE = 0.7
+_STRIPS = 8
+_INK = 40  # of 255
+_LINES_OF_A_PAGE = 20
 _STAMP_WORDS = 25  # what a library or a scanner prints on a scanned page
 _SENTENCE_WORDS = 5
 _MAX_COVERS = 200
+_CAPTION = re.compile(r"(?i)fig|tab")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -83,6 +87,18 @@ class _Picture:
     def inked(self, box: Box) -> bool:
         greens = b"".join(self._pixels[row][1::3] for row in self.rows(box))
         return max(greens) - min(greens) > FAINTEST_LEGIBLE_DIFFERENCE
+
+    def has_lines(self) -> bool:
+        """Whether some strip of it has the many bands of ink and paper that running text makes."""
+        left, bottom, right, top = self.box
+        step = (right - left) / _STRIPS
+        for strip in range(_STRIPS):
+            rows = self.rows((left + strip * step, bottom, left + (strip + 1) * step, top))
+            greens = (self._pixels[row][1::3] for row in rows)
+            inked = (max(row) - min(row) > _INK for row in greens)
+            if sum(band for band, _ in groupby(inked)) >= _LINES_OF_A_PAGE:
+                return True
+        return False
 
     def _index(self, points: float, limit: int) -> int:
         return min(max(int(points * self._scale), 0), limit - 1)
@@ -145,11 +161,14 @@ def read_page(page: pdfium.PdfPage, number: int) -> Page:
     alone = _Picture(page) if overdrawn else shown
     reasons = {word: _reason(word, alone if word in overdrawn else shown, bare) for word in words}
 
+    typed = [word.text for word, reason in reasons.items() if not reason]
     pictured = objects.has_images and (
         sum(_area(box) for _, box in objects.covers) > _SCAN_COVERAGE * _area(bare.box)
+        # A scan may be set within the margins, as a figure is. But it has no caption.
+        or (len(typed) <= _STAMP_WORDS and not any(map(_CAPTION.match, typed)) and bare.has_lines())
     )
     recognised = []
-    if pictured and sum(not reason for reason in reasons.values()) <= _STAMP_WORDS:
+    if pictured and len(typed) <= _STAMP_WORDS:
         unseen = (word for word in words if reasons[word] not in ("", "off the page"))
         recognised = [word for word in unseen if bare.inked(word.box)]
         reasons.update(dict.fromkeys(recognised, ""))
