@@ -256,11 +256,12 @@ def test_long_enough(quote):
         ("$n = 1$", True),
         ("$n = 2$", True),
         ("so that", True),
+        ("by 40%", False),
     ],
 )
 def test_a_short_equation_names_a_place_if_it_stands_once(quote, vague):
     text = r"Let $n = 1$, so that $\hat{\mathbf{c}} = \mathbf{S} \hat{\mathbf{m}}$. "
-    assert QuoteIndex(read(text + r"If $n = 1$, then $a \le b$.")).is_vague(quote) == vague
+    assert QuoteIndex(read(text + r"If $n = 1$, then $a \le b$ by 40%.")).is_vague(quote) == vague
 
 
 words = st.lists(st.sampled_from(["tide", "gain", "the", "rose", "Ponds,"]), min_size=1, max_size=4)

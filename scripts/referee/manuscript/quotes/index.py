@@ -28,7 +28,7 @@ _LEAST_LIKENESS = 0.5
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _FORMULA = re.compile(r"[$=]|\\[A-Za-z]")
-_RELATION = re.compile(r"\S\s*(?:[=<>≤≥]|\\[lg]eq?\b)\s*\S")
+_SPECIFIC = re.compile(r"\S\s*(?:[=<>≤≥]|\\[lg]eq?\b)\s*\S|\w\s+\d|\d\S*\s+\w")
 _OPERATOR = re.compile(r"[=<>+^_/|()∈∑∫·×]")
 _NEGATION = re.compile(
     r"\b(?:not|no|non|nor|never|neither|none|nothing|cannot|without|unable|hardly|scarcely|rarely"
@@ -83,10 +83,10 @@ class QuoteIndex:
         return Match(best.start, best.end, len(spans))
 
     def is_vague(self, quote: str) -> bool:
-        """Too short to name a place. An equation that stands only once does name one."""
+        """Too short to name a place. An equation, or words with a number, does if unique."""
         if not too_short(quote):
             return False
-        match = self.find(quote) if _RELATION.search(quote) else None
+        match = self.find(quote) if _SPECIFIC.search(quote) else None
         return match is None or match.occurrences > 1
 
     def nearest(self, quote: str) -> Span | None:
