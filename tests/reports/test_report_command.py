@@ -6,6 +6,7 @@ import pypdfium2
 import pytest
 
 from tests.reports.reviews import reviewed
+from tests.scripted import finding, review
 from tests.support import REPOSITORY, contents
 
 
@@ -77,3 +78,23 @@ def test_review_prints_the_plan_and_writes_the_page(referee, paper, tmp_path):
     assert out.startswith(referee("report", paper, *options).out)
     assert shlex.quote(f"--workspace={home}") in out
     assert "I-01" in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["review.docx", "notes.md"])
+def test_output_replaces_its_own_report_and_keeps_anything_else(referee, paper, tmp_path, name):
+    output = tmp_path / "out" / name
+    referee("report", paper, "--output", output)
+    reviewed(referee, paper)
+    referee("report", paper, "--output", output)
+    assert list(contents(output.parent)) == [name]
+    for number in (1, 2):
+        output.write_text(f"My work, {number}.")
+        kept = output.with_stem(f"{output.stem}-earlier-{number}")
+        assert kept.name in referee("report", paper, "--output", output).err
+        assert kept.read_text() == f"My work, {number}."
+
+
+def test_the_plan_tells_of_a_serious_finding_that_was_never_judged(referee, paper):
+    invented = finding("words that the paper has nowhere", severity="blocker")
+    review(referee, paper, [invented, finding("on every task that we tried", severity="nit")])
+    assert "1 serious finding was never judged" in referee("report", paper).out

@@ -249,3 +249,25 @@ def test_the_steps_turn_the_old_text_into_the_new(old, new):
         assert not step.unique or text.lower().count(step.find.lower()) == 1
         text = text[:at] + text[at:].replace(step.find, step.replace, 1)
     assert text == new
+
+
+def test_a_refused_export_keeps_the_last_one(referee, patched, tmp_path):
+    before = handed_back(tmp_path)
+    (tmp_path / "taken").mkdir()
+    (tmp_path / "taken/main.tex").write_text("Mine.")
+    assert referee("export", patched, "--output", tmp_path / "taken").status == 2
+    assert handed_back(tmp_path) == before != ("", {})
+
+
+def test_a_zip_is_ready_only_once_overleaf_has_the_fixes(referee, download):
+    path = download("Thesis.zip")
+    review(referee, path, [finding("has the lowest error on every task")], "--preset", "cheapest")
+    referee("fix", path)
+    finish(referee, path)
+    gate = referee("gate", path, "--json")
+    assert (gate.status, gate.json["verdict"]) == (1, "READY_AFTER_MECHANICAL_FIXES")
+    plan = referee("report", path).out
+    assert "once the fixes are on Overleaf" in plan
+    assert "referee export" in plan
+    fixed = edited(PROJECT, "main.tex", "has the lowest error", "has indeed the lowest error")
+    assert referee("gate", download("Thesis (1).zip", fixed)).status == 0

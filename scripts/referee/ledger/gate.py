@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from referee.findings import Finding
 from referee.ledger.books import Books
+from referee.ledger.overleaf.export import not_on_overleaf
 from referee.ledger.runs import unfinished_run
 from referee.ledger.vetting import unvetted
 from referee.ledger.workspace import now
@@ -60,6 +61,9 @@ def judge(books: Books, *, mechanical_only: bool = False, compiling: bool = Fals
     if not mechanical_only:
         obstacles += map(_issue_obstacle, (issue for issue in books.issues if issue.blocks_gate))
         obstacles += (Obstacle(Readiness.INCOMPLETE_REVIEW, gap) for gap in _gaps(books))
+        if waiting := not_on_overleaf(books.ledger):
+            text = f"Overleaf lacks {', '.join(waiting)}; `referee export` hands the fixes back"
+            obstacles.append(Obstacle(Readiness.AFTER_MECHANICAL_FIXES, text))
     causes = {obstacle.cause for obstacle in obstacles}
     verdict = next((cause for cause in Readiness if cause in causes), Readiness.READY)
     return Gate(

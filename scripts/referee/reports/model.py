@@ -58,6 +58,13 @@ class Gate(Struct, kw_only=True):
     pages: int | None
     linters: Regate
 
+    @property
+    def awaits_export(self) -> bool:
+        """Whether some mechanical fix is no linter's, but a patch that Overleaf lacks."""
+        return any(
+            o.cause == Readiness.AFTER_MECHANICAL_FIXES and not o.rule for o in self.obstacles
+        )
+
 
 class Start(Struct, kw_only=True):
     run: int | None  # None when it is only an estimate

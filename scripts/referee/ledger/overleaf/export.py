@@ -51,30 +51,45 @@ def export(workspace: Workspace, ledger: Ledger, output: Path | None = None) -> 
         by_fate[Fate.CONFLICT],
         newer,
     )
-    withdraw(project)
     if changed or result.conflicts:
         listing = _listing(download, changed, result, ledger.patches, workspace.paper.encoding)
         files = {name: changed[name] for name in result.files} | {LIST_FILE: listing.encode()}
         folder = _folder(workspace, download, project, files, output)
+        withdraw(project)
         project.exported = {name: digest(data) for name, data in files.items()}
         result.folder = project.export_folder = str(folder)
         workspace.save(ledger)
         for name, data in files.items():
             write_if_changed(folder / name, data)
+    else:
+        withdraw(project)
     return result
+
+
+def not_on_overleaf(ledger: Ledger) -> list[str]:
+    """The patches that only Referee's copy of a zip has."""
+    fates = _fates(ledger.patches, ledger.project) if ledger.project else {}
+    return [key for key, fate in fates.items() if fate == Fate.WAITING]
 
 
 def withdraw(project: Project) -> None:
     """Remove the files of the last export, but none that the author has edited."""
     folder = Path(project.export_folder)
-    for name, written in project.exported.items():
-        path = folder / name
-        if path.is_file() and digest(path.read_bytes()) == written:
-            path.unlink()
-            with suppress(OSError):
-                for parent in Path(name).parents:
-                    (folder / parent).rmdir()
+    for name in _as_exported(project):
+        (folder / name).unlink()
+        with suppress(OSError):
+            for parent in Path(name).parents:
+                (folder / parent).rmdir()
     project.exported = {}
+
+
+def _as_exported(project: Project) -> list[str]:
+    paths = {name: Path(project.export_folder, name) for name in project.exported}
+    return [
+        name
+        for name, path in paths.items()
+        if path.is_file() and digest(path.read_bytes()) == project.exported[name]
+    ]
 
 
 def export_text(result: Exported) -> str:
@@ -133,7 +148,12 @@ def _folder(
 
     def in_the_way(folder: Path) -> list[str]:
         names = [*files, *download.names]  # a file of the project that is there may be stale
-        return [name for name in names if (folder / name).exists() or (folder / name).is_symlink()]
+        ours = (
+            _as_exported(project)
+            if folder.resolve() == Path(project.export_folder).resolve()
+            else []
+        )
+        return [n for n in names if n not in ours and (folder / n).exists(follow_symlinks=False)]
 
     if output:
         if names := in_the_way(output):

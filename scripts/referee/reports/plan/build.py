@@ -7,7 +7,7 @@ from msgspec import structs
 
 from referee.findings import Severity
 from referee.manuscript.files import Format
-from referee.reports.model import Report
+from referee.reports.model import Gate, Readiness, Report
 from referee.reports.plan.cards import groups_of
 from referee.reports.plan.coverage import (
     gaps_of,
@@ -35,7 +35,7 @@ def plan_of(report: Report, paper: str, *, language: str = "", whole: bool = Fal
         say=say,
         title=report.manuscript.title or report.manuscript.main,
         code=report.gate.verdict,
-        verdict=say(f"verdict.{report.gate.verdict.name.lower()}"),
+        verdict=_verdict(report.gate, say),
         warnings=warnings_of(report, say),
         overview=[*_tally(report, cards, say), *_history(report, say), *outlook_of(report, say)],
         groups=groups,
@@ -50,6 +50,12 @@ def plan_of(report: Report, paper: str, *, language: str = "", whole: bool = Fal
         ][:_STEPS_SHOWN],
         whole=whole,
     )
+
+
+def _verdict(gate: Gate, say: Phrases) -> str:
+    if gate.verdict == Readiness.AFTER_MECHANICAL_FIXES and gate.awaits_export:
+        return say("verdict.after_export")
+    return say(f"verdict.{gate.verdict.name.lower()}")
 
 
 def _tally(report: Report, cards: list[Card], say: Phrases) -> Iterator[str]:
@@ -91,6 +97,8 @@ def _steps(report: Report, cards: list[Card]) -> Iterator[tuple[str, str, str]]:
         yield "close", "review", ""
     elif report.runs and report.runs[-1].result.done and gaps_of(report):
         yield "review_again", "review", ""
+    if report.gate.awaits_export:
+        yield "export", "export", ""
     if report.open_issues:
         if not editable:
             suffix = "docx" if paper_format == Format.WORD else "pdf"

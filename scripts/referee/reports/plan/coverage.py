@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from referee.findings import Severity
 from referee.manuscript.files import Format
 from referee.manuscript.model import BlockKind
 from referee.panel.settings import ResultsMode, Tier
@@ -81,6 +82,16 @@ def _limits_of_runs(report: Report, say: Phrases) -> Iterator[str]:
         if settings.results_mode == ResultsMode.PROPOSAL:
             yield say("limit.proposal")
         yield from run.limits
+    unusable = {
+        dropped.summary
+        for result in (run.result for run in runs)
+        for dropped in result.dropped_no_quote
+        + result.dropped_no_criterion
+        + result.dropped_malformed
+        if dropped.severity in (Severity.BLOCKER, Severity.MAJOR)
+    }
+    if unusable:
+        yield say("limit.unusable", n=len(unusable))
     unverified = [issue.id for issue in report.open_issues if issue.unverified]
     if unverified and all(run.result.settings.verify for run in runs):
         yield say("limit.unverified", ids=say.listed(unverified, _MOST_NAMED))
