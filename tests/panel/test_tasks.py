@@ -143,6 +143,18 @@ def test_the_most_severe_member_stands_for_its_group(referee, paper):
     assert len(issue["members"]) == 6
 
 
+@pytest.mark.parametrize(("severity", "edits"), [("major", 1), ("minor", 0)])
+def test_an_edit_is_taken_from_any_member_as_severe_as_the_lead(referee, paper, severity, edits):
+    edit = {"old": "every task", "new": "most tasks"}
+    findings = [finding(EVERY_TASK, "First."), finding(EVERY_TASK, "Next.", severity, edit=edit)]
+
+    def merger(_, items):
+        return {"groups": [[item["id"] for item in items]]}
+
+    (issue,) = review(referee, paper, findings, *ONE_ROUND, merger=merger)["issues"]
+    assert (issue["summary"], len(issue["edits"])) == ("First.", edits)
+
+
 def test_forgotten_ids_stay_and_findings_without_a_criterion_go(referee, paper):
     findings = [WRONG_GAIN, OVERCLAIM, {**LEAK, "close_criterion": " N/A "}]
     result = review(referee, paper, findings, *ONE_ROUND, merger=lambda *_: {"groups": []})

@@ -154,6 +154,10 @@ def _row(members: list[Finding], **history: Any) -> Issue:
     criteria = [member for member in (lead, *members) if _has_criterion(member)] or [lead]
     fields = structs.asdict(lead) | _criterion_of(criteria[0])
     fields |= {"raised_by": _reviewers(members), "sites": _sites(lead, members), "members": members}
+    # One who saw a milder fault may have mended only part of it.
+    fields["edits"] = next(
+        (m.edits for m in members if m.edits and m.severity == lead.severity), []
+    )
     return Issue(**fields | history)
 
 
