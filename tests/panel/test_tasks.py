@@ -144,9 +144,12 @@ def test_the_most_severe_member_stands_for_its_group(referee, paper):
 
 
 @pytest.mark.parametrize(("severity", "edits"), [("major", 1), ("minor", 0)])
-def test_an_edit_is_taken_from_any_member_as_severe_as_the_lead(referee, paper, severity, edits):
+def test_an_edit_is_taken_from_any_member_that_saw_a_serious_fault(referee, paper, severity, edits):
     edit = {"old": "every task", "new": "most tasks"}
-    findings = [finding(EVERY_TASK, "First."), finding(EVERY_TASK, "Next.", severity, edit=edit)]
+    findings = [
+        finding(EVERY_TASK, "First.", "blocker"),
+        finding(EVERY_TASK, "Next.", severity, edit=edit),
+    ]
 
     def merger(_, items):
         return {"groups": [[item["id"] for item in items]]}

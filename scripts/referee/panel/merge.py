@@ -154,10 +154,9 @@ def _row(members: list[Finding], **history: Any) -> Issue:
     criteria = [member for member in (lead, *members) if _has_criterion(member)] or [lead]
     fields = structs.asdict(lead) | _criterion_of(criteria[0])
     fields |= {"raised_by": _reviewers(members), "sites": _sites(lead, members), "members": members}
-    # One who saw a milder fault may have mended only part of it.
-    fields["edits"] = next(
-        (m.edits for m in members if m.edits and m.severity == lead.severity), []
-    )
+    # One who took a serious fault for a slip may have mended only part of it.
+    peers = (m for m in (lead, *members) if m.severity.serious == lead.severity.serious)
+    fields["edits"] = next((peer.edits for peer in peers if peer.edits), [])
     return Issue(**fields | history)
 
 
