@@ -33,6 +33,7 @@ ARMS = {
 }
 PLANTED = 20
 FORGED = 16
+_BESIDE_THE_FORGED = 36  # together they about fill one file of items
 _JUDGED_AT_ONCE = 60
 _FILED = ("severity", "section", "summary", "evidence_quote", "close_criterion")
 
@@ -165,7 +166,7 @@ class Trying:
         true = [
             {name: getattr(i, name) for name in _FILED} for i in issues if confirmed.get(i.summary)
         ]
-        true = random.Random(0).sample(true, min(FORGED, len(true)))
+        true = random.Random(0).sample(true, min(_BESIDE_THE_FORGED, len(true)))
         dictated: dict[str, Host] = {
             Role.REVIEWER: Dictated({"issues": false + true}),
             Role.MERGER: Dictated({"groups": []}),

@@ -36,7 +36,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_rounds: int = 2
     dry_stop: int = 1
     verify: bool = True
-    skeptic_batch: int = 48
+    skeptic_batch: int = 64
     lenses: tuple[str, ...] = LENSES
     close_readers: bool = True
     adjudication: Adjudication = Adjudication.CONTESTED
