@@ -88,6 +88,15 @@ def test_the_segments_share_out_the_whole_budget(referee, paper):
     assert "Section 2 (Result)" in referee("segments", paper).out
 
 
+@pytest.mark.parametrize(("sections", "readers"), [(11, 1), (23, 2), (34, 3), (44, 4)])
+def test_no_close_reader_is_left_with_a_scrap(referee, tmp_path, sections, readers):
+    section = "\\section{Part}\n" + "Plain prose stands here. " * 80 + "\n\n"
+    write_files(tmp_path, {"main.tex": latex(section * sections)})
+    budgets = [segment["budget"] for segment in referee("segments", tmp_path, "--json").json]
+    assert len(budgets) == readers
+    assert min(budgets) > 0.7 / readers
+
+
 def test_a_proofs_reader_gets_what_it_uses_and_a_finding_names_what_falls(referee, paper):
     referee("assess", paper, "proofs")
     fault = finding("Integrate the bound of Assumption 1 over time", category="mathematics")

@@ -94,6 +94,15 @@ def test_output_replaces_its_own_report_and_keeps_anything_else(referee, paper, 
         assert kept.read_text() == f"My work, {number}."
 
 
+def test_a_close_readers_doubt_about_other_parts_is_folded(referee, paper):
+    def reviewer(task, _items):
+        return {"issues": [], "not_checked": ["Not in my part."] * ("close-reader" in task["id"])}
+
+    review(referee, paper, [], reviewer=reviewer)
+    assert "Not in my part." not in referee("report", paper).out
+    assert "Not in my part." in referee("report", paper, "--all").out
+
+
 def test_the_plan_tells_of_a_serious_finding_that_was_never_judged(referee, paper):
     invented = finding("words that the paper has nowhere", severity="blocker")
     review(referee, paper, [invented, finding("on every task that we tried", severity="nit")])

@@ -34,18 +34,14 @@ def test_the_readme_shows_what_the_recorded_review_prints(referee, paper, review
         assert passage.strip() in printed
 
 
-def test_a_close_readers_doubt_about_other_parts_is_folded(referee, paper, reviewed):
-    assert "not in my" not in " ".join(referee("report", paper).out.split())
-    assert "not in my" in " ".join(referee("report", paper, "--all").out.split())
-
-
 def test_its_fixes_land_close_and_revert(referee, paper, reviewed):
     before = contents(paper)
     referee("fix", paper)
     asked = {task["id"] for task in reviewed + replay(referee, paper)}
     assert asked == {path.stem for path in RECORDING.glob("*.json")}
     issues = referee("issues", paper, "--all", "--json").json
-    assert [i["id"] for i in issues if i["status"] == "closed"] == ["I-01", "I-04", "I-05", "I-09"]
+    closed = [issue["id"] for issue in issues if issue["status"] == "closed"]
+    assert closed == ["I-01", "I-02", "I-07", "I-10", "I-11"]
     assert "x_t - \\eta" in (paper / "sections/method.tex").read_text()
     assert referee("regate", paper).status == 0
     assert referee("gate", paper, "--json").json["verdict"] == "NOT_READY_MATHEMATICS"

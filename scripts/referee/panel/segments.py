@@ -40,17 +40,19 @@ class Segment(Struct):
 def segments_of(manuscript: Manuscript) -> list[Segment]:
     pieces = _indivisible_pieces(manuscript)
     efforts = _efforts(manuscript, pieces)
-    total = sum(efforts)
-    fair_share = total / max(ceil(total / _EFFORT_PER_READER), 1)
+    total = left = sum(efforts)
+    readers = ceil(total / _EFFORT_PER_READER)
     headings = {section.start for section in manuscript.sections}
     segments, first, effort = [], 0, 0.0
     for index, (_, end) in enumerate(pieces):
         effort += efforts[index]
         last = index == len(pieces) - 1
         at_heading = not last and pieces[index + 1][0] in headings
-        if last or effort >= fair_share * (0.9 if at_heading else 1.2):
+        # A share of what is left, so that early cuts leave no scrap for the last reader.
+        enough = left / max(readers, 1) * (0.9 if at_heading else 1.2)
+        if last or (readers > 1 and effort >= enough):
             segments.append(_segment(manuscript, (pieces[first][0], end), effort, total))
-            first, effort = index + 1, 0.0
+            first, effort, left, readers = index + 1, 0.0, left - effort, readers - 1
     return segments
 
 
