@@ -163,7 +163,7 @@ def test_a_passage_that_is_gone_is_still_reported_and_other_sites_are_marked():
 
 def test_earlier_comments_stay():
     once = annotate(issue(PAPER, "Tides"))
-    twice = annotate(issue(PAPER, "Waves"), original=once)
+    twice = annotate(issue(PAPER, "Waves", title="Another"), original=once)
     assert [anchor for _, anchor in comments(twice)] == ["Tides", "Waves"]
 
 
@@ -231,3 +231,13 @@ def test_a_fixers_edit_is_tracked_in_the_copy(referee, tmp_path, new, tracked):
     referee("report", paper, "--output", copy)
     assert (new in referee("text", copy).out) == tracked
     assert paper.read_bytes() == original
+
+
+def test_a_report_on_an_earlier_report_repeats_no_comment(referee, tmp_path):
+    paper, copy = tmp_path / "paper.docx", tmp_path / "review.docx"
+    paper.write_bytes(docx(paragraph("Tides always rise in the evening.")))
+    referee("add", paper, "--quote", "Tides always rise in the evening", "--summary", "Too strong.")
+    for _ in range(2):
+        referee("report", paper, "--output", copy)
+        paper.write_bytes(copy.read_bytes())
+    assert unzipped(copy.read_bytes())["word/comments.xml"].count(b"I-01 (") == 1

@@ -67,7 +67,7 @@ def add_issue(
         "section": section,
         "summary": summary,
         "evidence_quote": quote,
-        "close_criterion": criterion or f"This no longer holds: {summary}",
+        "close_criterion": criterion or f"The paper answers this objection: {summary}",
         "category": category,
     }
     try:

@@ -79,7 +79,7 @@ def _take_in(workspace: Workspace, download: Download, likeness: Likeness, copy:
         workspace.save(ledger)
         fresh.rename(copy)
     download.opened, download.copy = True, copy
-    if previous:
+    if previous and previous != path.name:
         _tell(one_line(f"{path.name} carries on the history of {previous}."))
     if ledger.patches:
         _tell(export_text(export(workspace, ledger)))

@@ -50,6 +50,12 @@ class Markup:
         highest = max((number for number in used if number < _MOST_IDS), default=0)
         self._ids = (str(number) for number in count(highest + 1) if number not in used)
         self._comments = package.root("comments")
+        # The author may have gone on writing in an earlier report.
+        self._said = {
+            "".join(text.text or "" for text in comment.iter(f"{W}t"))
+            for comment in (() if self._comments is None else self._comments)
+            if comment.get(f"{W}author") == AUTHOR
+        }
 
     def reserve(self, changes: list[Change]) -> bool:
         """Whether all the changes can be tracked, and touch no others. If so, they are noted."""
@@ -62,6 +68,8 @@ class Markup:
 
     def comment(self, span: tuple[int, int] | None, lines: list[str]) -> None:
         """The first line is a heading. Without a span, the comment goes at the beginning."""
+        if "".join(lines) in self._said:
+            return
         identifier = next(self._ids)
         if self._comments is None:
             self._comments = self._package.add_part("comments")
