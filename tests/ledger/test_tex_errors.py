@@ -3,7 +3,11 @@ import subprocess
 import pytest
 
 from referee.ledger.tex_commands import LATEX, MATHS_ONLY, PACKAGES
-from tests.support import contents, program, write_files
+from referee.ledger.tex_errors import unavailable
+from referee.manuscript.discover import find_paper
+from referee.manuscript.files import Files
+from referee.manuscript.read import read_manuscript
+from tests.support import EXAMPLES, contents, program, write_files
 
 PAPER = r"""\documentclass{article}%s
 \begin{document}
@@ -69,6 +73,12 @@ def test_sound_latex_is_applied(patch, preamble, new):
 
 def test_a_package_shows_by_the_use_of_its_commands(patch):
     assert patch(r"\eqref{s}", more=r"$a \text{ if } b$").err == ""
+
+
+def test_a_paper_with_no_preamble_is_taken_to_have_the_ams_packages():
+    workdir = read_manuscript(Files(find_paper(EXAMPLES / "suite-workdir")))
+    assert unavailable(workdir, r"$\mathbb{R} \lesssim \text{a}$") is None
+    assert "cleveref" in unavailable(workdir, r"\cref{a}")
 
 
 def test_a_command_in_a_comment_shows_nothing(patch):

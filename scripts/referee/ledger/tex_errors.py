@@ -26,6 +26,8 @@ _FAULTS = {
     "a \\left or \\right with no delimiter": re.compile(r"\\(?:left|right) (?:\w |$)"),
     "a bare #": re.compile(r"(?<!\S)# "),
 }
+# Assumed where there is no preamble yet, as in a suite workdir.
+_USUAL_PACKAGES = {"amsmath", "amssymb"}
 _DEPTH = {"\\left": 1, "\\right": -1}
 
 
@@ -73,7 +75,7 @@ def unavailable(manuscript: Manuscript, latex: str) -> str | None:
         command.arguments[0]
         for command in manuscript.commands
         if command.name in ("usepackage", "documentclass")
-    }
+    } or _USUAL_PACKAGES
     needed = {*_COMMAND.findall(_COMMENT.sub("", latex))} - {"", *_DEFINED.findall(latex)}
     needed -= LATEX | used
     displays = set(_AMS_DISPLAY.findall(latex)) if not _AMS_DISPLAY.search(source) else set()
