@@ -4,11 +4,14 @@ import shlex
 import signal
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import Future
 
 import pytest
 
 from referee.hosts import crew
+from referee.hosts.waiting import first_finished
 from tests import scripted
 from tests.support import REPOSITORY, contents, latex, write_files
 
@@ -129,3 +132,18 @@ def test_ctrl_c_resumes_with_no_task_paid_for_twice(referee, paper, tmp_path, st
     assert referee(*options, answering).status == 0
     roles = ["reviewer"] * 3 + ["merger"] + ["skeptic"] * 3 + ["triage", "fixer", "closer"]
     assert paid.read_text().split() == roles
+
+
+def test_ctrl_c_ends_a_wait_though_another_thread_receives_it():
+    never = Future()
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    rescue = threading.Timer(20, never.set_result, [None])
+    rescue.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            first_finished([never])
+        assert not never.done()
+    finally:
+        rescue.cancel()
+        signal.signal(signal.SIGINT, earlier)

@@ -1,6 +1,6 @@
 """Answers a paper's open tasks through hosts, several at a time, until none is left."""
 
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from referee.findings import Severity
 from referee.hosts.base import FatalHostError, HostError, Reply, Request, TransientError
 from referee.hosts.base import Usage as Bill
 from referee.hosts.crew import Crew, Tell
+from referee.hosts.waiting import first_finished
 from referee.ledger.books import read_books
 from referee.ledger.briefs import Handout, inlined
 from referee.ledger.inbox import Turn, answer_task, fail_task, next_turn
@@ -68,7 +69,7 @@ class _Driver:
             if not self.halt and (changed := self._launch(turn)):
                 turn = changed
                 continue
-            for future in wait(self._calls, return_when=FIRST_COMPLETED).done:
+            for future in first_finished(self._calls):
                 turn = self._collect(future) or turn
             self._announce_blockers()
 

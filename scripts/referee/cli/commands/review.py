@@ -13,6 +13,7 @@ from referee.cli.workspace import workspace_option
 from referee.errors import RefereeError, explain
 from referee.hosts.base import default_host
 from referee.hosts.review import Fixing, Outcome, review_paper
+from referee.hosts.waiting import first_finished
 from referee.ledger.log import record_skip
 from referee.ledger.starting import Wishes
 from referee.ledger.workspace import Workspace
@@ -82,6 +83,7 @@ def command(
         try:
             for path, future in [(path, pool.submit(review, path)) for path in papers]:
                 name = str(path) if len(papers) > 1 else None
+                first_finished([future])
                 try:
                     outcome = future.result()
                 except (RefereeError, OSError) as error:
