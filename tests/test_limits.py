@@ -125,3 +125,9 @@ def test_an_answer_past_a_limit_is_sent_back(referee, paper, answer, cause):
 def test_one_character_many_times_over_stays_within_the_caps(tmp_path, name, text):
     done = capped("check", write_files(tmp_path, {name: text}) / name)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_runaway_macro_full_of_commands_is_refused_by_name(tmp_path):
+    body = r"\def\spin{\relax\relax\relax\relax\relax\relax\spin}Some words. \spin"
+    said = refusal(write_files(tmp_path, {"main.tex": latex(body)}))
+    assert r"too much work to read at \spin" in said

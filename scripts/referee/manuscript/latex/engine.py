@@ -124,7 +124,7 @@ class Engine(Workbench):
             for argument in arguments:
                 self.leave_unused(argument)
         piece = macro.substitute(arguments, self.here(), traced=self.formula is None)
-        self.spend(limits.WORK_PER_EXPANSION + piece.end)
+        self.spend(limits.WORK_PER_EXPANSION * (1 + macro.body.count("\\")) + piece.end, name)
         stack = self.stack
         if stack and stack[-1].start >= stack[-1].end:
             stack.pop()

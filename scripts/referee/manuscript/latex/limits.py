@@ -12,5 +12,5 @@ MAX_NOTICES = 200
 # Work is counted in characters scanned or produced, so time stays linear in the source's size.
 BASE_WORK = 20_000_000
 WORK_PER_SOURCE_CHARACTER = 40
-WORK_PER_EXPANSION = 100
+WORK_PER_EXPANSION = 100  # and as much for each command in the macro's body
 WORK_PER_STYLE = 5_000_000

@@ -46,11 +46,12 @@ class Scanner:
             end -= 1
         return buffer.origin[0], start, end
 
-    def spend(self, work: int) -> None:
+    def spend(self, work: int, macro: str = "") -> None:
         self.work_left -= work
         if self.work_left < 0:
+            at = f" at \\{macro}" if macro else ""
             raise RefereeError(
-                f"{self.here()[0]} takes too much work to read: "
+                f"{self.here()[0]} takes too much work to read{at}: "
                 "look for a macro that never ends, or braces that never close"
             )
 
