@@ -1,5 +1,7 @@
 """Whether the linters are green, and whether the paper is ready. Both are derived afresh."""
 
+__lazy_modules__ = ["referee.ledger.overleaf.export"]  # most papers are in no zip
+
 from collections.abc import Iterator
 
 from referee.findings import Finding
@@ -61,7 +63,7 @@ def judge(books: Books, *, mechanical_only: bool = False, compiling: bool = Fals
     if not mechanical_only:
         obstacles += map(_issue_obstacle, (issue for issue in books.issues if issue.blocks_gate))
         obstacles += (Obstacle(Readiness.INCOMPLETE_REVIEW, gap) for gap in _gaps(books))
-        if waiting := not_on_overleaf(books.ledger):
+        if books.ledger.project and (waiting := not_on_overleaf(books.ledger)):
             text = f"Overleaf lacks {', '.join(waiting)}; `referee export` hands the fixes back"
             obstacles.append(Obstacle(Readiness.AFTER_MECHANICAL_FIXES, text))
     causes = {obstacle.cause for obstacle in obstacles}

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from referee.errors import RefereeError
 from referee.ledger.records import Hunk
@@ -19,7 +20,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\t(?=imes|ext|heta|au|i
 _NEW_REFERENCE = re.compile(r"@\w+\s*[{(]|\\bibitem")
 _AUTHOR_YEAR = re.compile(r"\b([A-Z][\w-]+)(?: et al\.?,? \(?|,? \(|, )((?:19|20)\d\d)\b")
 _REACHES_OUT = re.compile(r"\\(?:write|openout|openin|directlua|ShellEscape|catcode)(?![A-Za-z])")
-_SPECIAL = re.compile(rf"(?<!\\)(?:[_^#&]|\\(?:{'|'.join(sorted(MATHS_ONLY))})(?![A-Za-z]))")
+_SIGN_OR_COMMAND = re.compile(r"(?<!\\)(?:[_^#&]|\\([A-Za-z]+))")
 _TYPED_MATHS = re.compile("[\u0391-\u03c9\u2200-\u22ff]")
 _PAIRS = (("{", "}"), ("\\begin{", "\\end{"), ("\\left", "\\right"))
 _DELIMITER = re.compile(r"\\(?:begin\{|end\{|(?:left|right)(?![A-Za-z]))|[{}$%]")
@@ -99,7 +100,7 @@ def _check_special_characters(old: Manuscript, new: Manuscript, hunks: list[Hunk
     typed = {symbol for hunk in hunks for symbol in _TYPED_MATHS.findall(hunk.new)}
     if typed := {s for s in typed if not any(s in old.sources[name].text for name in old.files)}:
         _refuse(f"it adds {min(typed)}, which pdfLaTeX rejects; write it as a command, in maths")
-    names = {hunk.file for hunk in hunks if _SPECIAL.search(hunk.new)}
+    names = {hunk.file for hunk in hunks if any(_specials(hunk.new))}
     if names and (added := _bare_specials(new, names) - _bare_specials(old, names)):
         bare = min(added)
         mended = f"${bare}$" if bare.startswith("\\") else f"\\{bare}"
@@ -122,8 +123,12 @@ def _bare_specials(manuscript: Manuscript, names: set[str]) -> Counter[str]:
         for span in masked:
             if span.file == name:
                 prose[span.start : span.end] = bytes(span.end - span.start)
-        found.update(match.group() for match in _SPECIAL.finditer(text) if prose[match.start()])
+        found.update(match.group() for match in _specials(text) if prose[match.start()])
     return found
+
+
+def _specials(latex: str) -> Iterator[re.Match[str]]:
+    return (m for m in _SIGN_OR_COMMAND.finditer(latex) if not m[1] or m[1] in MATHS_ONLY)
 
 
 def _delimiters(latex: str) -> Counter[str]:

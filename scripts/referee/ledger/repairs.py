@@ -10,6 +10,7 @@ from referee.errors import RefereeError
 from referee.findings import Replacement
 from referee.ledger.books import Books
 from referee.ledger.briefs import Brief, reference
+from referee.ledger.gate import patched_since_judged
 from referee.ledger.journal import require_writable
 from referee.ledger.patches import NEVER_PATCHED, patch_issue, rehearse, require_fixable
 from referee.ledger.records import Patch, Repair
@@ -44,9 +45,10 @@ def request_fixes(books: Books, names: Sequence[str], *, propose: bool = False) 
         if issue.location and issue.location.file in books.checked.manuscript.files:
             require_writable(books.checked.files, issue.location.file)
     # One that has a patch and has not been judged since needs only its closer.
-    unfixed = [i for i in issues if not (_patches(books, i) and i.judged_text != books.text_digest)]
+    patched = patched_since_judged(books)
+    to_fix = [issue.id for issue in issues if issue.id not in patched]
     to_close = [] if propose else [issue.id for issue in issues]
-    _queue(books, to_fix=[issue.id for issue in unfixed], to_close=to_close, propose=propose)
+    _queue(books, to_fix=to_fix, to_close=to_close, propose=propose)
     return issues
 
 

@@ -69,6 +69,10 @@ def formula_faults(formula: str) -> Iterator[str]:
 
 def unavailable(manuscript: Manuscript, latex: str) -> str | None:
     """What some new source needs, and the paper shows no sign of having."""
+    needed = {*_COMMAND.findall(_COMMENT.sub("", latex))} - {"", *_DEFINED.findall(latex)} - LATEX
+    displays = set(_AMS_DISPLAY.findall(latex))
+    if not (needed or displays):
+        return None
     source = _COMMENT.sub("", "\n".join(s.text for s in manuscript.sources.values()))
     used = set(_COMMAND.findall(source))
     loaded = {
@@ -76,9 +80,9 @@ def unavailable(manuscript: Manuscript, latex: str) -> str | None:
         for command in manuscript.commands
         if command.name in ("usepackage", "documentclass")
     } or _USUAL_PACKAGES
-    needed = {*_COMMAND.findall(_COMMENT.sub("", latex))} - {"", *_DEFINED.findall(latex)}
-    needed -= LATEX | used
-    displays = set(_AMS_DISPLAY.findall(latex)) if not _AMS_DISPLAY.search(source) else set()
+    needed -= used
+    if _AMS_DISPLAY.search(source):
+        displays.clear()
     for (package, *loaders), commands in PACKAGES.items():
         wanted = [f"\\{name}" for name in needed & commands]
         wanted += displays if package == "amsmath" else ()

@@ -49,7 +49,7 @@ def segments_of(manuscript: Manuscript) -> list[Segment]:
         last = index == len(pieces) - 1
         at_heading = not last and pieces[index + 1][0] in headings
         # A share of what is left, so that early cuts leave no scrap for the last reader.
-        enough = left / max(readers, 1) * (0.9 if at_heading else 1.2)
+        enough = left / readers * (0.9 if at_heading else 1.2)
         if last or (readers > 1 and effort >= enough):
             segments.append(_segment(manuscript, (pieces[first][0], end), effort, total))
             first, effort, left, readers = index + 1, 0.0, left - effort, readers - 1

@@ -148,11 +148,8 @@ def _folder(
 
     def in_the_way(folder: Path) -> list[str]:
         names = [*files, *download.names]  # a file of the project that is there may be stale
-        ours = (
-            _as_exported(project)
-            if folder.resolve() == Path(project.export_folder).resolve()
-            else []
-        )
+        used_last = folder.resolve() == Path(project.export_folder).resolve()
+        ours = _as_exported(project) if used_last else []
         return [n for n in names if n not in ours and (folder / n).exists(follow_symlinks=False)]
 
     if output:
